@@ -1,0 +1,18 @@
+project(
+  'calltap',
+  'c',
+  version: '0.1.0',
+  license: 'BSD-2-Clause',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=true'],
+)
+
+add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', language: 'c')
+
+libbpf = dependency('libbpf', version: '>= 1.1')
+libcap = dependency('libcap')
+threads = dependency('threads')
+
+subdir('syscalls')
+subdir('src')
+subdir('tests')

@@ -1,0 +1,15 @@
+/* Many small objects that are freed together. A zeroed arena is empty. */
+#pragma once
+
+#include <stddef.h>
+
+struct arena {
+	struct arena_block *newest;
+	size_t left;
+};
+
+/* The memory is zeroed. */
+void *arena_allocate(struct arena *arena, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(struct arena *arena, const void *source, size_t size)
+	__attribute__((returns_nonnull));
+void arena_deinit(struct arena *arena);

@@ -1,0 +1,49 @@
+/* A growing run of bytes. A zeroed buffer is empty. */
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+struct buffer {
+	char *bytes;
+	size_t size;
+	size_t capacity;
+};
+
+void buffer_grow(struct buffer *buffer, size_t room);
+void buffer_deinit(struct buffer *buffer);
+#define AUTO_BUFFER __attribute__((cleanup(buffer_deinit)))
+
+/* Returns the buffer's end, with `room` bytes after it. buffer_commit() keeps what was written. */
+static inline char *buffer_reserve(struct buffer *buffer, size_t room)
+{
+	if (__builtin_expect(buffer->capacity - buffer->size <= room, 0))
+		buffer_grow(buffer, room);
+	return buffer->bytes + buffer->size;
+}
+
+static inline void buffer_commit(struct buffer *buffer, const char *end)
+{
+	buffer->size = (size_t)(end - buffer->bytes);
+}
+
+static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
+{
+	memcpy(buffer_reserve(buffer, size), bytes, size);
+	buffer->size += size;
+}
+
+static inline void buffer_append_string(struct buffer *buffer, const char *text)
+{
+	buffer_append(buffer, text, strlen(text));
+}
+
+static inline void buffer_append_char(struct buffer *buffer, char c)
+{
+	buffer_append(buffer, &c, 1);
+}
+
+/* For buffers that serve as arrays. */
+#define BUFFER_PUSH(buffer, element) buffer_append(buffer, &(element), sizeof(element))
+#define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
+#define BUFFER_ELEMENTS(buffer, type) ((type *)(buffer)->bytes)

@@ -1,0 +1,21 @@
+core = static_library(
+  'core',
+  'abi/abi.c',
+  'abi/builtin.c',
+  'abi/lexer.c',
+  'abi/parse_constants.c',
+  'abi/parse_expression.c',
+  'abi/parse_struct.c',
+  'abi/parse_type.c',
+  'abi/parser.c',
+  'abi/tables.c',
+  'base/arena.c',
+  'base/buffer.c',
+  'base/error.c',
+  'base/memory.c',
+  'type/constants.c',
+  'type/type.c',
+  description_listing,
+  c_args: '-DSYSCALLS_DIR="@0@"'.format(descriptions_dir),
+)
+core_dependency = declare_dependency(link_with: core, include_directories: '.')

@@ -1,0 +1,39 @@
+/* The interface between decoders, which emit values, and formats, which turn them into text. */
+#pragma once
+
+#include "type/type.h"
+
+enum value_kind {
+	VALUE_INTEGER, /* `number`, with the meaning that `type` gives it */
+	VALUE_ADDRESS, /* `number`: a pointer that is null, or whose target was not captured */
+	VALUE_STRING,  /* `bytes`, as the traced program chose them */
+	VALUE_WORD,    /* `bytes`, as a decoder wrote them: an IP address, say */
+	VALUE_STRUCT,  /* its fields follow, up to close() */
+	VALUE_ARRAY,   /* its elements follow, up to close() */
+};
+
+struct value {
+	enum value_kind kind;
+	/* There is more of it than was captured. */
+	bool is_cut;
+	/* Even if zero or empty, it is worth showing. */
+	bool shows_zero;
+	/* It is what the call made of the value before it, which has the same name. */
+	bool is_changed;
+	/* The array lists what a set lacks. */
+	bool is_complement;
+	/* NULL for an array's element, and for a result. */
+	const struct name *name;
+	const struct type *type;
+	uint64_t number;
+	/* For an integer: the path of an fd or the name of a process, if known. */
+	const char *bytes;
+	size_t size;
+};
+
+struct value_sink {
+	void (*put)(struct value_sink *sink, const struct value *value);
+	/* Ends the innermost struct or array. Only here is `is_cut` known for it. */
+	void (*close)(struct value_sink *sink, const struct value *value);
+	bool takes_complements;
+};

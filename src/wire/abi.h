@@ -1,0 +1,23 @@
+/* The calling conventions that calltap knows. */
+#pragma once
+
+enum abi_id {
+	ABI_X86_64,
+	ABI_I386,
+	ABI_ARM64,
+	ABI_S390X,
+	ABI_COUNT,
+};
+
+enum {
+	SYSCALL_ARGUMENTS = 6,
+	/* Numbers below this are the kernel's. */
+	SYSCALL_NUMBERS = 512,
+	/* The calls behind socketcall and ipc get numbers of their own, from these on. */
+	SUBCALL_NUMBERS = 32,
+	SOCKETCALL_BASE = SYSCALL_NUMBERS,
+	IPC_BASE = SOCKETCALL_BASE + SUBCALL_NUMBERS,
+	/* The one slot for every number that is out of range. */
+	UNKNOWN_SLOT = IPC_BASE + SUBCALL_NUMBERS,
+	SYSCALL_SLOTS,
+};

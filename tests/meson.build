@@ -1,0 +1,10 @@
+dump_descriptions = executable(
+  'dump_descriptions',
+  'tools/dump_descriptions.c',
+  dependencies: core_dependency,
+)
+foreach abi : ['x86_64', 'i386', 'arm64', 's390x']
+  test('descriptions for ' + abi, dump_descriptions, args: abi)
+endforeach
+
+subdir('programs')
