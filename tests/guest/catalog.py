@@ -24,8 +24,6 @@ class Port:
     """A foreign architecture's user space: the compiler's sysroot and the guest's root."""
 
     architecture: Architecture
-    suite: str
-    libgcc_package: str
     endian: str
     linker: str
 
@@ -53,8 +51,8 @@ ARM64 = Architecture("arm64", "aarch64", ("-M", "virt", "-cpu", "cortex-a72"), "
 S390X = Architecture("s390x", "s390x", ("-M", "s390-ccw-virtio", "-cpu", "max"), "ccw", "ttysclp0")
 
 PORTS = {
-    "arm64": Port(ARM64, "bookworm", "libgcc-12-dev", "little", "lld"),
-    "s390x": Port(S390X, "trixie", "libgcc-14-dev", "big", "bfd"),
+    "arm64": Port(ARM64, "little", "lld"),
+    "s390x": Port(S390X, "big", "bfd"),
 }
 
 BOOKWORM = ("bookworm", "bookworm-security")

@@ -84,7 +84,7 @@ class Archive:
         return [line.split()[1] for line in plan.splitlines() if line.startswith("Inst ")]
 
     def _apt(self, program: str, *arguments: str, cwd: Path | None = None) -> str:
-        return run(program, "-c", self._state / "apt.conf", *arguments, cwd=cwd)
+        return run(program, "-qq", "-c", self._state / "apt.conf", *arguments, cwd=cwd)
 
 
 @contextmanager

@@ -9,20 +9,22 @@ from .catalog import Port
 from .debian import open_archive
 from .process import run
 
-LIBRARIES = ("libbpf-dev", "libc6-dev", "libcap-dev", "libcmocka-dev", "uthash-dev")
+SUITE = "bookworm"
+LIBRARIES = (
+    "libbpf-dev", "libc6-dev", "libcap-dev", "libcmocka-dev", "libgcc-12-dev", "uthash-dev",
+)
 PROGRAMS = (
     "base-passwd", "bash", "bpftool", "coreutils", "dash", "diffutils", "findutils", "grep",
     "libc-bin", "mount", "procps", "python3", "python3-pytest", "sed", "util-linux",
 )
 MOUNT_POINTS = ("dev", "proc", "run", "sys", "tmp", "var/tmp")
 # Bulky, and of no use to a test.
-PYTHON_LEFT_UNCOMPILED = r"/(distutils|lib2to3|pydoc_data|test|pygments/lexers/(?!__init|_map|pyt))"
+PYTHON_LEFT_UNCOMPILED = r"/(distutils|lib2to3|pydoc_data|test)/"
 
 
 def sysroot(port: Port) -> Path:
-    packages = (*LIBRARIES, *PROGRAMS, port.libgcc_package)
     name = f"root-{port.architecture.name}"
-    return cached(name, (port.suite, packages), lambda root: _fill(port, packages, root))
+    return cached(name, (SUITE, LIBRARIES, PROGRAMS), lambda root: _fill(port, root))
 
 
 def emulated(port: Port, root: Path, *program: str | Path) -> list[str]:
@@ -30,12 +32,12 @@ def emulated(port: Port, root: Path, *program: str | Path) -> list[str]:
     return [f"qemu-{port.architecture.cpu}", "-L", str(root), *map(str, program)]
 
 
-def _fill(port: Port, packages: tuple[str, ...], root: Path) -> None:
+def _fill(port: Port, root: Path) -> None:
     for name in ("bin", "lib", "sbin"):
         (root / "usr" / name).mkdir(parents=True)
         (root / name).symlink_to(f"usr/{name}")
-    with open_archive(port.architecture.name, [port.suite]) as archive:
-        archive.unpack(archive.with_dependencies(packages), root)
+    with open_archive(port.architecture.name, [SUITE]) as archive:
+        archive.unpack(archive.with_dependencies(LIBRARIES + PROGRAMS), root)
     _make_links_relative(root)
     _configure(port, root)
 
