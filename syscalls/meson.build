@@ -5,6 +5,7 @@ families = [
   'file',
   'io',
   'numbers',
+  'siginfo',
   'signal',
 ]
 
