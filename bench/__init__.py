@@ -1,0 +1,1 @@
+"""Benchmarks of calltap against its peers. Start them with bench/run."""
