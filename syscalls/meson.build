@@ -7,6 +7,12 @@ families = [
   'numbers',
   'siginfo',
   'signal',
+  'socket',
+  'socket_address',
+  'socket_ioctl',
+  'socket_message',
+  'socket_option',
+  'socket_option_inet',
 ]
 
 description_files = []
