@@ -1,10 +1,15 @@
 # One line for each file, in order of name.
 families = [
+  'aio',
   'common',
   'exec',
   'file',
   'io',
+  'io_uring',
+  'io_uring_register',
+  'io_uring_sqe',
   'numbers',
+  'poll',
   'siginfo',
   'signal',
   'socket',
