@@ -9,6 +9,8 @@ families = [
   'io_uring',
   'io_uring_register',
   'io_uring_sqe',
+  'ipc',
+  'ipc_multiplexed',
   'mqueue',
   'numbers',
   'poll',
