@@ -2,6 +2,7 @@
 families = [
   'aio',
   'common',
+  'credentials',
   'exec',
   'file',
   'futex',
@@ -14,6 +15,8 @@ families = [
   'mqueue',
   'numbers',
   'poll',
+  'resource',
+  'sched',
   'siginfo',
   'signal',
   'socket',
@@ -22,6 +25,7 @@ families = [
   'socket_message',
   'socket_option',
   'socket_option_inet',
+  'time',
 ]
 
 description_files = []
