@@ -1,6 +1,7 @@
 # One line for each file, in order of name.
 families = [
   'aio',
+  'arch',
   'common',
   'credentials',
   'exec',
@@ -12,9 +13,13 @@ families = [
   'io_uring_sqe',
   'ipc',
   'ipc_multiplexed',
+  'memory',
   'mqueue',
+  'numa',
   'numbers',
+  'obsolete',
   'poll',
+  'process',
   'resource',
   'sched',
   'siginfo',
@@ -25,6 +30,7 @@ families = [
   'socket_message',
   'socket_option',
   'socket_option_inet',
+  'system',
   'time',
 ]
 
