@@ -2,6 +2,8 @@
 families = [
   'aio',
   'arch',
+  'bpf',
+  'bpf_names',
   'common',
   'credentials',
   'exec',
@@ -20,6 +22,7 @@ families = [
   'numa',
   'numbers',
   'obsolete',
+  'perf',
   'poll',
   'prctl',
   'process',
