@@ -7,6 +7,8 @@ enum abi_id {
 	ABI_ARM64,
 	ABI_S390X,
 	ABI_COUNT,
+	/* One that has no descriptions, such as 32-bit Arm: its calls print raw. */
+	ABI_FOREIGN = ABI_COUNT,
 };
 
 enum {

@@ -30,7 +30,7 @@ enum opcode {
 	OP_BRANCH,
 	/* Captures min(RIGHT, limit) elements of `width` bytes at LEFT. */
 	OP_COPY,
-	/* Captures the string at LEFT, up to `limit` bytes. */
+	/* The same, but a NUL ends it. */
 	OP_STRING,
 	/* Captures what the fd LEFT refers to. */
 	OP_FD,

@@ -1,0 +1,131 @@
+/* The entry points. src/live/handlers.c chooses among them by what the kernel can do. */
+#include "bpf/attach.h"
+#include "bpf/syscall_hooks.h"
+#include "bpf/task_hooks.h"
+
+char LICENSE[] SEC("license") = "Dual BSD/GPL";
+
+/* A classic tracepoint's program that returns 0 hides the event from other listeners. */
+enum {
+	KEEP_EVENT = 1
+};
+
+INLINE const struct pt_regs *current_regs(void)
+{
+	return (void *)bpf_task_pt_regs(bpf_get_current_task_btf());
+}
+
+SEC("tp_btf/sys_enter")
+int on_enter(const __u64 *arguments)
+{
+	enter_syscall((void *)arguments[0], (int)arguments[1]);
+	return 0;
+}
+
+SEC("tp_btf/sys_exit")
+int on_return(const __u64 *arguments)
+{
+	exit_syscall((void *)arguments[0], (long)arguments[1]);
+	return 0;
+}
+
+SEC("tp_btf/sched_process_exit")
+int on_task_end(void)
+{
+	end_task();
+	return 0;
+}
+
+/* For kernels that skip a raw hook while another task is preempted inside it. */
+
+SEC("tracepoint")
+int classic_enter(void)
+{
+	const struct pt_regs *regs = current_regs();
+
+	enter_syscall(regs, syscall_number(regs));
+	return KEEP_EVENT;
+}
+
+SEC("tracepoint")
+int classic_return(const struct trace_event_raw_sys_exit *event)
+{
+	exit_syscall(current_regs(), event->ret);
+	return KEEP_EVENT;
+}
+
+SEC("tracepoint")
+int classic_task_end(void)
+{
+	end_task();
+	return KEEP_EVENT;
+}
+
+/* This one runs with interrupts off, so it makes up for any skip of on_fork. */
+SEC("tp_btf/sched_wakeup_new")
+int on_first_wakeup(const __u64 *arguments)
+{
+	follow_child(bpf_get_current_task_btf(), (void *)arguments[0]);
+	return 0;
+}
+
+SEC("tp_btf/sched_process_fork")
+int on_fork(const __u64 *arguments)
+{
+	follow_child((void *)arguments[0], (void *)arguments[1]);
+	return 0;
+}
+
+SEC("tp_btf/sched_switch")
+int on_switch(const __u64 *arguments)
+{
+	send_held_entry((void *)arguments[1]);
+	return 0;
+}
+
+SEC("tp_btf/signal_generate")
+int on_signal_sent(const __u64 *arguments)
+{
+	generate_signal((int)arguments[0], address_of((void *)arguments[1]), (void *)arguments[2],
+			(int)arguments[4]);
+	return 0;
+}
+
+SEC("tp_btf/signal_deliver")
+int on_signal(const __u64 *arguments)
+{
+	deliver_signal((int)arguments[0], address_of((void *)arguments[1]));
+	return 0;
+}
+
+SEC("tp_btf/sched_prepare_exec")
+int on_exec(void)
+{
+	retry_exec_inputs();
+	return 0;
+}
+
+/* The same point, before Linux 6.10 gave it a tracepoint. */
+SEC("kprobe/begin_new_exec")
+int probed_exec(void)
+{
+	retry_exec_inputs();
+	return 0;
+}
+
+SEC("iter.s/task")
+int each_task(const struct bpf_iter__task *iteration)
+{
+	struct task_struct *task = iteration->task;
+
+	if (task)
+		take_up(task);
+	return 0;
+}
+
+SEC("raw_tp")
+int find_tracer(void)
+{
+	locate_tracer();
+	return 0;
+}

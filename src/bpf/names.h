@@ -1,0 +1,225 @@
+/* Captures what an fd or a pid stands for at this moment. */
+#pragma once
+
+#include "bpf/targets.h"
+
+enum {
+	/* A path that is deeper than this is sent with every call. */
+	SIGNED_DEPTH = 16,
+	DEEPEST_PATH = 2048,
+	LONGEST_NAME = 255,
+	NSFS_MAGIC = 0x6e736673,
+};
+
+/* A place on the way from a file up to the root. */
+struct walk {
+	__u64 mount;
+	__u64 dentry;
+	struct task_state *state;
+};
+
+INLINE __u64 file_of(__u64 task, __u32 fd)
+{
+	__u64 table = WORD_AT(WORD_AT(task, task_struct, files), files_struct, fdt);
+
+	if (fd >= INT_AT(table, fdtable, max_fds))
+		return 0;
+	return kernel_word(WORD_AT(table, fdtable, fd) + fd * sizeof(void *));
+}
+
+INLINE void walk_start(struct walk *walk, __u64 file)
+{
+	walk->mount = WORD_AT(file, file, f_path.mnt) - FIELD_OFFSET(mount, mnt);
+	walk->dentry = WORD_AT(file, file, f_path.dentry);
+}
+
+INLINE bool is_mount_root(const struct walk *walk)
+{
+	return walk->dentry == WORD_AT(walk->mount, mount, mnt.mnt_root);
+}
+
+/* Goes up by one name or one mount. Returns false at the root. */
+INLINE bool walk_up(struct walk *walk, bool crosses_mount)
+{
+	__u64 mount = walk->mount, dentry = walk->dentry;
+
+	if (dentry == control.tracer.root_dentry && mount == control.tracer.root_mount)
+		return false;
+	if (crosses_mount) {
+		walk->dentry = WORD_AT(mount, mount, mnt_mountpoint);
+		walk->mount = WORD_AT(mount, mount, mnt_parent);
+		return walk->mount != mount;
+	}
+	walk->dentry = WORD_AT(dentry, dentry, d_parent);
+	return walk->dentry != dentry;
+}
+
+INLINE __u64 mix(__u64 hash, __u64 word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
+	return hash ^ hash >> 32;
+}
+
+/*
+ * A hash of all that the file's path is made of, or 0 if that is too much. It changes when the fd
+ * is put on another file, and when the file or a directory above it is renamed or unlinked.
+ */
+INLINE __u64 path_signature(__u64 file)
+{
+	struct walk walk;
+
+	walk_start(&walk, file);
+
+	__u64 hash = WORD_AT(WORD_AT(walk.dentry, dentry, d_inode), inode, i_ino);
+	__u64 link = WORD_AT(walk.dentry, dentry, d_hash.pprev);
+
+	/* 1 if it is linked, without a branch for the verifier to follow. */
+	link |= -link;
+	OPAQUE(link);
+	hash = mix(hash, link >> 63);
+#pragma nounroll
+	for (int depth = 0; depth < SIGNED_DEPTH; depth++) {
+		hash = mix(hash + walk.dentry, WORD_AT(walk.dentry, dentry, d_name.hash_len));
+		if (!walk_up(&walk, is_mount_root(&walk)))
+			return hash | 1;
+	}
+	return 0;
+}
+
+INLINE bool capture_name(struct capture *capture, __u64 name, enum chunk_status status)
+{
+	struct chunk *chunk = begin_chunk(capture, CHUNK_MORE, 0);
+
+	if (!chunk)
+		return false;
+
+	long size = bpf_probe_read_kernel_str(chunk->bytes, LONGEST_NAME + 1, (void *)name);
+	end_chunk(capture, chunk, size > 0 ? size : 0, size > 0 ? status : CHUNK_FAULT);
+	return size > 0;
+}
+
+static long capture_next_name(__u32 depth, struct walk *walk)
+{
+	struct capture *capture = &walk->state->capture;
+	__u64 name = WORD_AT(walk->dentry, dentry, d_name.name);
+	bool crosses_mount = is_mount_root(walk);
+
+	(void)depth;
+	if (walk_up(walk, crosses_mount))
+		return !crosses_mount && !capture_name(capture, name, CHUNK_CUT);
+
+	struct chunk *end = begin_chunk(capture, CHUNK_MORE, 0);
+	if (end)
+		end_chunk(capture, end, 0, CHUNK_WHOLE);
+	return true;
+}
+
+/* Follows d_path(), which syscall hooks may not call. */
+VERIFIED_ONCE int capture_path(struct task_state *state, __u32 fd, __u64 file)
+{
+	struct chunk *chunk = state ? begin_chunk(&state->capture, CHUNK_FD, fd) : 0;
+	struct walk walk = { .state = state };
+
+	if (!chunk)
+		return 0;
+	walk_start(&walk, file);
+
+	struct file_identity *identity = (struct file_identity *)chunk->bytes;
+	__u64 inode = WORD_AT(walk.dentry, dentry, d_inode);
+	bool is_root = WORD_AT(walk.dentry, dentry, d_parent) == walk.dentry;
+
+	identity->inode = WORD_AT(inode, inode, i_ino);
+	identity->magic = WORD_AT(WORD_AT(inode, inode, i_sb), super_block, s_magic);
+	identity->flags =
+		!is_root && !WORD_AT(walk.dentry, dentry, d_hash.pprev) ? FILE_DELETED : 0;
+	if (WORD_AT(WORD_AT(walk.dentry, dentry, d_op), dentry_operations, d_dname) &&
+	    !(is_root && is_mount_root(&walk)))
+		identity->flags = FILE_PSEUDO;
+	end_chunk(&state->capture, chunk, sizeof(*identity), CHUNK_CUT);
+
+	if (identity->flags != FILE_PSEUDO) {
+		bpf_loop(DEEPEST_PATH, capture_next_name, &walk, 0);
+		return 0;
+	}
+
+	__u64 name = WORD_AT(walk.dentry, dentry, d_name.name);
+	if (identity->magic == NSFS_MAGIC)
+		name = WORD_AT(WORD_AT(WORD_AT(inode, inode, i_private), ns_common, ops),
+			       proc_ns_operations, name);
+	capture_name(&state->capture, name, CHUNK_WHOLE);
+	return 0;
+}
+
+INLINE void capture_fd(const struct run *run, __u32 fd)
+{
+	struct task_state *state = (struct task_state *)run->capture;
+	__u64 file = settings.captures_paths ? file_of(state->task, fd) : 0;
+
+	if (!file)
+		return;
+
+	__u64 signature = path_signature(file);
+	__u64 *cached = &state->fd_signatures[fd % FD_CACHE_SLOTS];
+
+	if (signature && signature == *cached) {
+		struct chunk *chunk = begin_chunk(run->capture, CHUNK_SAME_FD, fd);
+
+		if (chunk)
+			end_chunk(run->capture, chunk, 0, CHUNK_WHOLE);
+		return;
+	}
+	*cached = signature;
+	state->has_new_path = true;
+	capture_path(state, fd, file);
+}
+
+/* Looks the number up in the xarray of the pid namespace that the task lives in. */
+INLINE __u64 find_task(__u64 asking_task, __u32 number)
+{
+	enum {
+		NODE_TAG = 2,
+		TAG_MASK = 3,
+		SLOT_BITS = 6,
+		LEVELS = 4
+	};
+	__u64 own = thread_pid_of(asking_task);
+	__u64 namespace = WORD_AT(upid_at(own, INT_AT(own, pid, level)), upid, ns);
+	__u64 entry = WORD_AT(namespace, pid_namespace, idr.idr_rt.xa_head);
+
+	for (int level = 0; level < LEVELS && (entry & TAG_MASK) == NODE_TAG; level++) {
+		__u64 node = entry - NODE_TAG;
+		__u8 shift;
+
+		bpf_probe_read_kernel(&shift, 1, (void *)node + FIELD_OFFSET(xa_node, shift));
+
+		__u64 slot = (__u64)number >> (shift & 63);
+		if (!level && slot >> SLOT_BITS)
+			return 0;
+		entry = kernel_word(node + FIELD_OFFSET(xa_node, slots) +
+				    slot % (1 << SLOT_BITS) * sizeof(void *));
+	}
+
+	__u64 link = WORD_AT(entry, pid, tasks);
+	return link ? link - FIELD_OFFSET(task_struct, pid_links) : 0;
+}
+
+VERIFIED_ONCE int capture_process_name(struct task_state *state, __u32 pid)
+{
+	__u64 task = state && (int)pid > 0 ? find_task(state->task, pid) : 0;
+	struct chunk *chunk = task ? begin_chunk(&state->capture, CHUNK_COMM, pid) : 0;
+
+	if (!chunk)
+		return 0;
+
+	long size = bpf_probe_read_kernel_str(chunk->bytes, COMM_SIZE,
+					      (void *)task + FIELD_OFFSET(task_struct, comm));
+	if (size > 0)
+		end_chunk(&state->capture, chunk, size - 1, CHUNK_WHOLE);
+	return 0;
+}
+
+INLINE void capture_comm(const struct run *run, __u32 pid)
+{
+	if (settings.captures_paths)
+		capture_process_name((struct task_state *)run->capture, pid);
+}

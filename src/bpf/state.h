@@ -1,0 +1,112 @@
+/* The maps and variables that all of the programs share, and how they read kernel memory. */
+#pragma once
+
+#include "bpf/kernel.h"
+
+#include "bpf/interpreter.h"
+#include "wire/control.h"
+
+/* The verifier checks a global function once, rather than at each call. */
+#define VERIFIED_ONCE __attribute__((noinline))
+
+enum tracing {
+	TRACING_OFF,
+	TRACING_FROM_EXEC,
+	TRACING_ON,
+};
+
+enum stage {
+	STAGE_IDLE,
+	/* In a call that is not being traced. */
+	STAGE_SKIPPED,
+	/* A hook is at work on the record, and nothing that interrupts it may touch it. */
+	STAGE_BUSY,
+	/* The entry is captured, and waits to share a record with the exit. */
+	STAGE_HELD,
+	STAGE_SENT,
+};
+
+/* Per task rather than per CPU, since hooks can be preempted. With its header it fits in 2 KiB. */
+struct task_state {
+	/* First, so that a pointer to it leads back here. */
+	struct capture capture;
+	/* Of the files whose paths user space has. 0: none. */
+	__u64 fd_signatures[FD_CACHE_SLOTS];
+	struct rule rule;
+	__u8 tracing;
+	__u8 stage;
+	/* A part of this call was lost, and the rest must not be sent. */
+	__u8 is_broken;
+	/* This call has put a path in the cache that user space has yet to get. */
+	__u8 has_new_path;
+	/* Unlike STAGE_SENT, this outlasts STAGE_BUSY. */
+	__u8 is_entry_sent;
+	__u64 task;
+	__u32 kernel_tid;
+	/* It is counted in `live_tasks`. */
+	__u32 is_live;
+};
+
+const volatile struct settings settings;
+struct tables tables;
+struct control control;
+
+struct {
+	__uint(type, BPF_MAP_TYPE_TASK_STORAGE);
+	__uint(map_flags, BPF_F_NO_PREALLOC);
+	__type(key, int);
+	__type(value, struct task_state);
+} task_states SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(map_flags, BPF_F_MMAPABLE);
+	__type(key, __u32);
+	__type(value, struct op);
+} plan_ops SEC(".maps");
+
+/* Only a task that is followed has a state. */
+INLINE struct task_state *state_of(struct task_struct *task)
+{
+	return bpf_task_storage_get(&task_states, task, 0, 0);
+}
+
+INLINE void forget_paths(struct task_state *state)
+{
+	for (int slot = 0; slot < FD_CACHE_SLOTS; slot++)
+		((volatile __u64 *)state->fd_signatures)[slot] = 0;
+	state->has_new_path = false;
+}
+
+/*
+ * Kernel objects are followed by plain address, since the verifier gives no type to an element of
+ * the fd table or a container_of(). A cast turns such a load into one instruction, where the kernel
+ * has it. A bad address reads as 0 either way.
+ */
+#define KERNEL_LOAD(integer, carrier, member, address)                                           \
+	({                                                                                       \
+		const void *source_ = (const void *)(address);                                   \
+		integer loaded_;                                                                 \
+		if (settings.can_cast)                                                           \
+			loaded_ = ((carrier *)bpf_rdonly_cast(source_,                           \
+							      bpf_core_type_id_kernel(carrier))) \
+					  ->member;                                              \
+		else                                                                             \
+			bpf_probe_read_kernel(&loaded_, sizeof(loaded_), source_);               \
+		loaded_;                                                                         \
+	})
+
+/* Any struct that starts with an integer of the right size will do. */
+INLINE __u64 kernel_word(__u64 address)
+{
+	return KERNEL_LOAD(__u64, struct timespec64, tv_sec, address);
+}
+
+INLINE __u32 kernel_int(__u64 address)
+{
+	return KERNEL_LOAD(__u32, struct timezone, tz_minuteswest, address);
+}
+
+#define FIELD_OFFSET(tag, field) bpf_core_field_offset(((struct tag *)0)->field)
+#define WORD_AT(address, tag, field) kernel_word((__u64)(address) + FIELD_OFFSET(tag, field))
+#define INT_AT(address, tag, field) kernel_int((__u64)(address) + FIELD_OFFSET(tag, field))

@@ -1,0 +1,126 @@
+/* What happens to a task besides its calls: sleeping, signals and its end. */
+#pragma once
+
+#include "bpf/call.h"
+
+enum {
+	/* Stand-ins for a siginfo, and the codes that the kernel turns them into. */
+	SEND_SIG_NOINFO = 0,
+	SEND_SIG_PRIV = 1,
+	SI_USER = 0,
+	SI_KERNEL = 0x80,
+	/* What signal_generate says became of a signal. */
+	SIGNAL_DELIVERED = 0,
+	SIGNAL_IGNORED = 1,
+};
+
+/* Keeps a CPU's records in order of time, and shows a call that blocks. */
+INLINE void send_held_entry(struct task_struct *task)
+{
+	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
+
+	if (state && state->stage == STAGE_HELD)
+		send_entry(state);
+}
+
+INLINE void begin_notice(const struct task_struct *task, const struct task_state *state,
+			 struct record *record)
+{
+	record->abi = abi_of(false);
+	record->time = bpf_ktime_get_ns();
+	identify(state->task, record);
+	copy_comm(task, record);
+}
+
+INLINE void send_signal(struct task_struct *task, int number, __u64 info)
+{
+	struct task_state *state = state_of(task);
+	struct signal_record record = { .head.kind = RECORD_SIGNAL };
+
+	if (!state || !is_shown(task, state))
+		return;
+	begin_notice(task, state, &record.head);
+	if (info == SEND_SIG_PRIV) {
+		record.info.code = SI_KERNEL;
+	} else if (info == SEND_SIG_NOINFO) {
+		record.info.code = SI_USER;
+		record.info.sender_pid = visible_number(
+			thread_pid_of(WORD_AT(bpf_get_current_task(), task_struct, group_leader)));
+		record.info.sender_uid = (__u32)bpf_get_current_uid_gid();
+	} else {
+		bpf_probe_read_kernel(record.info.bytes, SIGINFO_SIZE, (void *)info);
+	}
+	record.info.number = number;
+	send_notice(&record.head, sizeof(record));
+}
+
+/*
+ * Without ptrace, an ignored signal is never delivered, and a fatal one is delivered as a bare
+ * SIGKILL. Those two kinds are reported here, as they are sent, and the rest on delivery.
+ */
+INLINE void generate_signal(int number, __u64 info, struct task_struct *target, int outcome)
+{
+	bool is_dying = target->signal->flags & SIGNAL_GROUP_EXIT;
+
+	if ((__u32)target->tgid == control.command_kernel_pid)
+		control.command_signalled[(__u32)number % SIGNAL_COUNT] = bpf_ktime_get_ns();
+	if (!target->bpf_storage ||
+	    (is_dying ? outcome != SIGNAL_DELIVERED : outcome != SIGNAL_IGNORED))
+		return;
+	/* The sender's call comes first. */
+	send_held_entry(bpf_get_current_task_btf());
+	send_signal(target, number, info);
+}
+
+INLINE void deliver_signal(int number, __u64 info)
+{
+	if (number != SIGKILL)
+		send_signal(bpf_get_current_task_btf(), number, info);
+}
+
+/* SECCOMP_RET_KILL_THREAD ends a thread between the two syscall hooks. */
+INLINE void recover_killed_call(struct task_struct *task, struct task_state *state)
+{
+	const struct pt_regs *regs = (void *)bpf_task_pt_regs(task);
+	bool is_compat = is_compat_call(task);
+
+	note_call(state, regs, is_compat, syscall_number(regs));
+	if (state->rule.flags & RULE_SELECTED && is_shown(task, state)) {
+		begin_record(state, task, CALL_NO_START);
+		state->stage = STAGE_HELD;
+	}
+}
+
+INLINE void end_task(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
+	struct exit_record record = { .head.kind = RECORD_EXIT };
+
+	if (!state || state->tracing == TRACING_OFF)
+		return;
+
+	const struct signal_struct *signal = task->signal;
+	bool is_group_exit = signal->flags & SIGNAL_GROUP_EXIT;
+
+	record.status = task->exit_code;
+	if (record.status == SIGSYS && !is_group_exit && state->stage == STAGE_IDLE)
+		recover_killed_call(task, state);
+	flush_unfinished_call(state);
+	if (state->stage == STAGE_SENT)
+		record.head.flags |= EXIT_IN_CALL;
+	if (state->kernel_tid != (__u32)task->pid)
+		renumber(state);
+
+	if (is_group_exit)
+		record.status = signal->group_exit_code;
+	else if (signal->group_exec_task && task->pid == task->tgid)
+		record.head.flags |= EXIT_SUPERSEDED;
+	if (task->flags & PF_IO_WORKER || !is_shown(task, state))
+		record.head.flags |= EXIT_QUIET;
+	begin_notice(task, state, &record.head);
+	send_notice(&record.head, sizeof(record));
+
+	state->tracing = TRACING_OFF;
+	stop_counting(state);
+}

@@ -1,0 +1,118 @@
+/* How user space steers the BPF programs, and what they report besides records. */
+#pragma once
+
+#include "wire/plan.h"
+#include "wire/record.h"
+
+enum {
+	MAX_CPUS = 4096
+};
+
+enum rule_flag {
+	RULE_SELECTED = 1 << 0,
+	RULE_WAITS = 1 << 1,
+	RULE_EXEC = 1 << 2,
+	/* Returns in the child too, which never entered it. */
+	RULE_FORK = 1 << 3,
+	/* socketcall and ipc: the first argument picks the real call. */
+	RULE_SOCKETCALL = 1 << 4,
+	RULE_IPC = 1 << 5,
+};
+
+/* What to do about one syscall. */
+struct rule {
+	__u16 plans[PHASE_COUNT];
+	__u8 flags;
+	__u8 argument_count;
+};
+
+enum {
+	HOST_ABIS = 2
+};
+
+enum scope {
+	SCOPE_COMMAND, /* calltap's child, from its execve on */
+	SCOPE_LISTED,  /* the processes and threads in the `listed` map */
+	SCOPE_ALL,
+};
+
+enum inheritance {
+	INHERIT_THREADS = 1 << 0,
+	INHERIT_PROCESSES = 1 << 1
+};
+
+enum listing {
+	LISTED_PROCESS = 1 << 0,
+	LISTED_THREAD = 1 << 1,
+	LISTED_EXCLUDED = 1 << 2
+};
+
+/* Fixed before the programs load, so the verifier removes the code that is not needed. */
+struct settings {
+	/* What the kernel can do. */
+	__u8 can_sleep;
+	__u8 can_cast;
+	/* What is left after the verifier has had its say. */
+	__u8 captures_memory;
+	__u8 captures_paths;
+
+	__u8 scope;
+	__u8 inherits;
+	__u8 holds;
+	__u8 only_failures;
+	__u8 filters_uid;
+	__u8 filters_cpus;
+	__u8 selects_ring_operations;
+	__u32 uid;
+	__u64 cgroup_id; /* 0: any */
+	__u64 least_duration;
+	__u32 ring_size;
+	__u32 wake_mark;
+	/* One call cannot send more than this, so that it fits in the ring's free part. */
+	__u32 call_budget;
+};
+
+/* Looked up on every call, and too large for the verifier to gain by their being constant. */
+struct tables {
+	/* Whether any ABI has a rule for the number. */
+	__u8 is_watched[SYSCALL_SLOTS];
+	struct rule rules[HOST_ABIS][SYSCALL_SLOTS];
+	__u16 ring_of_cpu[MAX_CPUS];
+	__u8 is_cpu_selected[MAX_CPUS];
+};
+
+/* Where calltap itself stands, as the kernel sees it. */
+struct tracer {
+	__u64 pid_namespace;
+	__u64 root_mount;
+	__u64 root_dentry;
+	__u64 time;
+	__u32 pid_level;
+	__u32 kernel_pid;
+};
+
+enum {
+	SIGNAL_COUNT = 64
+};
+
+struct control {
+	struct tracer tracer;
+	__u32 is_enabled;
+	/* The spool is full: traced tasks ask to be held. */
+	__u32 is_holding;
+	__s64 live_tasks;
+	/* Tasks that could not be followed, for lack of kernel memory. */
+	__u64 missed_tasks;
+	/* When the command was last sent each signal, to tell whether to pass one on. */
+	__u32 command_kernel_pid;
+	__u64 command_signalled[SIGNAL_COUNT];
+};
+
+/* One for each ring, on a cache line of its own. */
+struct gauge {
+	struct losses losses;
+	/* Asking the ring how full it is costs a call, so it is asked only now and then. */
+	__u32 unmeasured_bytes;
+	__u32 fill;
+	__u64 padding[5];
+};
