@@ -7,7 +7,13 @@ project(
   default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=true'],
 )
 
-add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', language: 'c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  # Initializers leave out what is zero.
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
 
 libbpf = dependency('libbpf', version: '>= 1.1')
 libcap = dependency('libcap')
@@ -15,4 +21,14 @@ threads = dependency('threads')
 
 subdir('syscalls')
 subdir('src')
+
+executable(
+  'calltap',
+  cli_sources,
+  c_args: '-DCALLTAP_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: live_dependency,
+  install: true,
+)
+
 subdir('tests')
+subdir('bench')

@@ -1,3 +1,6 @@
+subdir('bpf')
+
+# All that needs no kernel and no privilege.
 core = static_library(
   'core',
   'abi/abi.c',
@@ -8,14 +11,71 @@ core = static_library(
   'abi/parse_struct.c',
   'abi/parse_type.c',
   'abi/parser.c',
+  'abi/selection.c',
   'abi/tables.c',
   'base/arena.c',
   'base/buffer.c',
   'base/error.c',
+  'base/file.c',
   'base/memory.c',
+  'base/suggest.c',
+  'base/thread.c',
+  'decode/errors.c',
+  'decode/evaluate.c',
+  'decode/hook_address.c',
+  'decode/hook_number.c',
+  'decode/hooks.c',
+  'decode/memory.c',
+  'decode/sequence.c',
+  'decode/walk.c',
+  'event/backlog.c',
+  'event/flatten.c',
+  'event/merge.c',
+  'event/timeline.c',
+  'output/destination.c',
+  'output/json.c',
+  'output/json_values.c',
+  'output/print.c',
+  'output/text.c',
+  'output/text_values.c',
+  'plan/expression.c',
+  'plan/plan.c',
   'type/constants.c',
   'type/type.c',
   description_listing,
   c_args: '-DSYSCALLS_DIR="@0@"'.format(descriptions_dir),
+  dependencies: threads,
 )
-core_dependency = declare_dependency(link_with: core, include_directories: '.')
+core_dependency = declare_dependency(link_with: core, include_directories: '.', dependencies: threads)
+
+live = static_library(
+  'live',
+  'live/command.c',
+  'live/cpus.c',
+  'live/drainers.c',
+  'live/handlers.c',
+  'live/holder.c',
+  'live/hooks.c',
+  'live/load.c',
+  'live/ring.c',
+  'live/rules.c',
+  'live/session.c',
+  'live/shared_array.c',
+  'live/spool.c',
+  'live/support.c',
+  'live/targets.c',
+  'live/writer.c',
+  capture_skeleton,
+  dependencies: [core_dependency, libbpf, libcap],
+)
+live_dependency = declare_dependency(link_with: live, dependencies: [core_dependency, libbpf, libcap])
+
+cli_sources = files(
+  'cli/doctor.c',
+  'cli/help.c',
+  'cli/list.c',
+  'cli/main.c',
+  'cli/numbers.c',
+  'cli/options.c',
+  'cli/trace.c',
+)

@@ -77,6 +77,23 @@ static void find_declaration(struct parser *parser, struct symbol **numbered)
 		find_constants(parser, is_abi_specific);
 }
 
+/* The row `socketcall_bind` stands for bind, and has its description unless it has its own. */
+static const struct syscall *build_syscall(struct parser *parser, struct symbol *row, int slot)
+{
+	const char *separator = slot >= SYSCALL_NUMBERS ? strchr(row->name.text, '_') : NULL;
+	struct symbol *plain =
+		separator ? lexer_intern(&parser->lexer, separator + 1, strlen(separator + 1))
+			  : row;
+	struct symbol *described = row->bindings[NAMESPACE_SYSCALL].source ? row : plain;
+
+	if (!described->bindings[NAMESPACE_SYSCALL].source)
+		return NULL;
+
+	struct syscall syscall = *resolve(parser, described, NAMESPACE_SYSCALL)->syscall;
+	syscall.name = plain->name;
+	return parser_copy(parser, &syscall, sizeof(syscall));
+}
+
 static void build_tables(struct abi *abi)
 {
 	struct parser *parser = abi->parser;
@@ -96,9 +113,8 @@ static void build_tables(struct abi *abi)
 	abi->signal = named_type(parser, "signal");
 	abi->siginfo = named_type(parser, "delivered_siginfo");
 	for (int slot = 0; slot < SYSCALL_SLOTS; slot++)
-		if (numbered[slot] && numbered[slot]->bindings[NAMESPACE_SYSCALL].source)
-			abi->syscalls[slot] =
-				resolve(parser, numbered[slot], NAMESPACE_SYSCALL)->syscall;
+		if (numbered[slot])
+			abi->syscalls[slot] = build_syscall(parser, numbered[slot], slot);
 }
 
 static struct error *try_build_tables(struct abi *abi)

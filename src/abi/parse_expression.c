@@ -90,6 +90,7 @@ static const struct expression *parse_term(struct parser *parser)
 		return binary(parser, OP_SUBTRACT, constant(parser, 0), parse_term(parser));
 	if (take(parser, "*"))
 		return EXPRESSION(parser, .kind = EXPRESSION_TARGET,
+				  .type = named_type(parser, "int"),
 				  .name = &expect_word(parser)->name);
 	if (take(parser, "ret"))
 		return EXPRESSION(parser, .kind = EXPRESSION_RESULT);

@@ -51,7 +51,7 @@ enum expression_kind {
 	EXPRESSION_CONSTANT, /* `value` */
 	EXPRESSION_NAME,     /* the nearest field or parameter called `name` */
 	EXPRESSION_RESULT,
-	EXPRESSION_TARGET, /* the integer that the pointer `name` points to */
+	EXPRESSION_TARGET, /* what `name` points to, or if no integer, the `type` at its start */
 	EXPRESSION_PEEK,   /* the integer `type`, `value` bytes into the object being described */
 	EXPRESSION_FITTED, /* the lesser of `left` at entry and at exit */
 	EXPRESSION_SHARE,  /* as much of `left` as the enclosing TYPE_SHARING has left */
@@ -134,6 +134,12 @@ static inline bool type_is_counted(const struct type *type)
 {
 	return type->kind >= TYPE_BYTES && type->kind <= TYPE_BITSET && type->length &&
 	       type->length->kind != EXPRESSION_CONSTANT;
+}
+
+static inline const struct type *target_type(const struct expression *target,
+					     const struct type *pointer)
+{
+	return pointer->inner->kind == TYPE_INTEGER ? pointer->inner : target->type;
 }
 
 const struct type *type_case(const struct type *switch_type, uint32_t value);

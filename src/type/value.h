@@ -3,11 +3,16 @@
 
 #include "type/type.h"
 
+/* Descriptions cannot refer to themselves, so nesting has a bound, and a test checks it. */
+enum {
+	DEEPEST_NESTING = 32
+};
+
 enum value_kind {
 	VALUE_INTEGER, /* `number`, with the meaning that `type` gives it */
 	VALUE_ADDRESS, /* `number`: a pointer that is null, or whose target was not captured */
 	VALUE_STRING,  /* `bytes`, as the traced program chose them */
-	VALUE_WORD,    /* `bytes`, as a decoder wrote them: an IP address, say */
+	VALUE_WORD,    /* `bytes`, as a decoder wrote `number` or an IP address, say */
 	VALUE_STRUCT,  /* its fields follow, up to close() */
 	VALUE_ARRAY,   /* its elements follow, up to close() */
 };

@@ -1,0 +1,28 @@
+/* Threads, and flags by which they wake each other. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+
+#include "base/error.h"
+
+struct thread {
+	pthread_t handle;
+	bool is_running;
+};
+
+struct error *thread_start(struct thread *thread, const char *name, void *(*run)(void *),
+			   void *argument);
+/* Does nothing if it was not started. */
+void thread_join(struct thread *thread);
+
+/* Asks for real-time priority for the calling thread, or else for the most that it may have. */
+bool raise_priority(void);
+
+/* A lock that a real-time thread shares with ordinary ones. */
+void shared_lock_init(pthread_mutex_t *lock);
+
+/* A latch is an fd that becomes readable once it is set, and stays so. */
+struct error *latch_create(int *latch);
+void latch_set(int latch);
+bool latch_wait(int latch, int timeout_ms);

@@ -1,0 +1,9 @@
+/* calltap's commands. Each gets the arguments from its own name on, and returns an exit status. */
+#pragma once
+
+int trace_main(int argc, char **argv);
+int list_main(int argc, char **argv);
+int doctor_main(int argc, char **argv);
+
+void print_short_help(void);
+void print_help(void);

@@ -1,0 +1,31 @@
+/* The command line of the main mode. */
+#pragma once
+
+#include "live/config.h"
+#include "output/format.h"
+
+enum colour_choice {
+	COLOUR_AUTO,
+	COLOUR_ALWAYS,
+	COLOUR_NEVER
+};
+
+struct options {
+	enum {
+		ACTION_TRACE,
+		ACTION_HELP,
+		ACTION_VERSION
+	} action;
+	struct live_config live;
+	struct format_options format;
+	struct format *(*create_format)(const struct format_options *options);
+	enum colour_choice colour;
+	const char *output;
+	const char *run_as;
+	/* NULL if there is none. */
+	char **command;
+};
+
+struct error *options_init(struct options *options, const struct abi_set *abis, int argc,
+			   char **argv);
+void options_deinit(struct options *options);

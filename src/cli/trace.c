@@ -1,0 +1,97 @@
+/* The main mode. */
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "live/session.h"
+#include "live/support.h"
+#include "live/targets.h"
+
+static bool wants_colour(enum colour_choice choice, int fd)
+{
+	const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	if (choice != COLOUR_AUTO)
+		return choice == COLOUR_ALWAYS;
+	return isatty(fd) && !(no_colour && *no_colour) && !(terminal && !strcmp(terminal, "dumb"));
+}
+
+static struct error *trace_to_output(struct options *options, struct command *command)
+{
+	__attribute__((cleanup(destination_close))) struct destination destination;
+
+	TRY(destination_open(&destination, options->output));
+	options->format.has_colour = wants_colour(options->colour, destination.fd);
+
+	struct format *format = options->create_format(&options->format);
+	struct error *error = trace_live(&options->live, command, format, &destination);
+
+	format->destroy(format);
+	return error;
+}
+
+static struct error *trace(struct options *options, int *wait_status)
+{
+	__attribute__((cleanup(command_deinit))) struct command command;
+
+	TRY(command_init(&command, options->command, options->run_as));
+	TRY(targets_check(&options->live.targets));
+	TRY(check_privilege());
+	TRY(check_btf());
+	TRY(trace_to_output(options, &command));
+	*wait_status = command.wait_status;
+	return NULL;
+}
+
+static struct error *act(int argc, char **argv, int *wait_status)
+{
+	__attribute__((cleanup(abi_set_deinit))) struct abi_set abis;
+	TRY(abi_set_init(&abis));
+
+	__attribute__((cleanup(options_deinit))) struct options options;
+	TRY(options_init(&options, &abis, argc, argv));
+
+	if (options.action == ACTION_TRACE)
+		return trace(&options, wait_status);
+	if (options.action == ACTION_HELP)
+		print_help();
+	else
+		puts("calltap " CALLTAP_VERSION);
+	return NULL;
+}
+
+/* So that a shell reports the signal, and a loop in a script stops at Ctrl-C. */
+static void die_like_command(int number)
+{
+	sigset_t set;
+
+	/* The core worth having is the command's. */
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(number, SIG_DFL);
+	sigemptyset(&set);
+	sigaddset(&set, number);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	kill(getpid(), number);
+}
+
+int trace_main(int argc, char **argv)
+{
+	int wait_status = 0;
+
+	if (argc < 2) {
+		print_short_help();
+		return STATUS_USAGE;
+	}
+
+	struct error *error = act(argc, argv, &wait_status);
+	if (error)
+		return error_report(error);
+	if (!WIFSIGNALED(wait_status))
+		return WEXITSTATUS(wait_status);
+	die_like_command(WTERMSIG(wait_status));
+	return 128 + WTERMSIG(wait_status);
+}

@@ -1,0 +1,81 @@
+/* What the walker, its expressions and its hooks share. */
+#pragma once
+
+#include "decode/decode.h"
+
+/* A typed thing in the traced task, and what was captured of it. */
+struct object {
+	const struct type *type;
+	const struct name *name;
+	/* Its address, or for a register its value. */
+	uint64_t address;
+	bool is_in_register;
+	/* Which capture `bytes` come from: CHUNK_INPUT or CHUNK_OUTPUT. */
+	uint8_t side;
+	/* Why there is no more than `captured`: an enum chunk_status. */
+	uint8_t status;
+	bool is_changed;
+	bool shows_zero;
+	const uint8_t *bytes;
+	uint64_t captured;
+	/* How many bytes exist, where a size says so. Otherwise UNBOUNDED. */
+	uint64_t room;
+	/* For memory that the kernel updates: as many bytes again, as they were at entry. */
+	const uint8_t *before;
+};
+
+#define UNBOUNDED UINT64_MAX
+
+struct scope {
+	const struct scope *outer;
+	const struct object *fields;
+};
+
+struct decoder {
+	const struct event *event;
+	const struct limits *limits;
+	struct value_sink *sink;
+	const struct scope *scope;
+	/* The phase in which outputs were captured, or PHASE_ENTRY if none were. */
+	enum phase phase;
+	/* What the enclosing TYPE_SHARING has left. */
+	uint64_t shared;
+	const struct chunk *first_chunk, *end_chunk;
+	/* Chunks are mostly asked for in the order in which they were captured. */
+	const struct chunk *cursors[CHUNK_PATH + 1];
+};
+
+/* memory.c */
+const struct chunk *find_chunk(struct decoder *decoder, enum chunk_kind kind, uint64_t key);
+/* Points the object at what one side captured at its address, which may be nothing. */
+void fetch(struct decoder *decoder, struct object *object, enum chunk_kind side);
+/* What `pointer`, which holds `address`, leads to in this view of the call. */
+struct object dereference(struct decoder *decoder, const struct object *pointer, uint64_t address);
+struct object part_of(const struct object *whole, const struct type *type, uint64_t offset);
+struct object field_of(const struct decoder *decoder, const struct object *whole,
+		       const struct field *field);
+/* Reads an integer or a pointer, extended by its sign. Returns false if it was not captured. */
+bool load_integer(const struct object *object, uint64_t *value);
+bool load_field(const struct object *object, const struct field *field, uint64_t *value);
+
+/* evaluate.c. Returns false if the value depends on something that was not captured. */
+bool evaluate(struct decoder *decoder, const struct object *here,
+	      const struct expression *expression, uint64_t *value);
+
+/* walk.c */
+void walk(struct decoder *decoder, struct object *object);
+/* A value that has the object's name, for the caller to fill in. */
+struct value value_for(const struct object *object, enum value_kind kind);
+void put_integer(struct decoder *decoder, const struct object *object, uint64_t number);
+void put_address(struct decoder *decoder, const struct object *object, uint64_t address);
+void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
+	PRINTF_LIKE(3);
+
+/* sequence.c: strings, buffers, arrays, lists, bitsets and records. */
+void walk_sequence(struct decoder *decoder, const struct object *object);
+/* How many elements exist, whether captured or not. */
+bool sequence_length(struct decoder *decoder, const struct object *object, uint64_t *length);
+
+/* hooks.c. A hook gets the object with the type that it was captured as. */
+typedef void hook_function(struct decoder *decoder, const struct object *object);
+hook_function *find_hook(const struct name *name);

@@ -1,0 +1,65 @@
+/* Integers that have several things packed into them. */
+#include <sys/sysmacros.h>
+#include <sys/wait.h>
+
+#include "decode/hooks.h"
+
+/* The kernel's 32-bit encoding agrees with the C library's 64-bit one. */
+void hook_device(struct decoder *decoder, const struct object *object)
+{
+	uint64_t device;
+
+	if (load_integer(object, &device))
+		put_word(decoder, object, "%u:%u", major(device), minor(device));
+}
+
+void hook_ioctl_request(struct decoder *decoder, const struct object *object)
+{
+	static const char *const directions[] = { "NONE", "WRITE", "READ", "READ|_IOC_WRITE" };
+	uint64_t request;
+
+	if (!load_integer(object, &request))
+		return;
+	if (enum_find(object->type->constants, request))
+		put_integer(decoder, object, request);
+	else
+		put_word(decoder, object, "_IOC(_IOC_%s, %#x, %#x, %#x)",
+			 directions[request >> 30 & 3], (unsigned)(request >> 8 & 0xff),
+			 (unsigned)(request & 0xff), (unsigned)(request >> 16 & 0x3fff));
+}
+
+static void put_member(struct decoder *decoder, const struct name *name, const struct type *type,
+		       uint64_t number)
+{
+	put_integer(decoder, &(struct object){ type, name, .shows_zero = true }, number);
+}
+
+void hook_wait_status(struct decoder *decoder, const struct object *object)
+{
+	static const struct name exited = NAME("exited"), killed = NAME("killed"),
+				 stopped = NAME("stopped"), continued = NAME("continued"),
+				 core_dumped = NAME("core_dumped"), event = NAME("ptrace_event");
+	const struct type *signal = decoder->event->abi->signal, *integer = object->type;
+	struct value value = value_for(object, VALUE_STRUCT);
+	uint64_t number;
+
+	if (!load_integer(object, &number))
+		return;
+
+	int status = (int)number;
+	decoder->sink->put(decoder->sink, &value);
+	if (WIFCONTINUED(status)) {
+		put_member(decoder, &continued, integer, 1);
+	} else if (WIFSTOPPED(status)) {
+		put_member(decoder, &stopped, signal, WSTOPSIG(status));
+		if (status >> 16)
+			put_member(decoder, &event, integer, (uint32_t)status >> 16);
+	} else if (WIFEXITED(status)) {
+		put_member(decoder, &exited, integer, WEXITSTATUS(status));
+	} else {
+		put_member(decoder, &killed, signal, WTERMSIG(status));
+		if (WCOREDUMP(status))
+			put_member(decoder, &core_dumped, integer, 1);
+	}
+	decoder->sink->close(decoder->sink, &value);
+}

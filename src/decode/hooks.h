@@ -1,0 +1,17 @@
+/* Decoders, in C, for what the description language cannot say. One line for each, by name. */
+#pragma once
+
+#include "decode/decoder.h"
+
+#define HOOKS(X)            \
+	X(device)           \
+	X(hardware_address) \
+	X(ioctl_request)    \
+	X(ipv4)             \
+	X(ipv6)             \
+	X(unix_path)        \
+	X(wait_status)      \
+	/* end */
+
+#define DECLARE_HOOK(name) hook_function hook_##name;
+HOOKS(DECLARE_HOOK)

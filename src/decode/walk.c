@@ -1,0 +1,309 @@
+/* Walks an object by its type, and gives its values to the sink. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+#include "decode/decoder.h"
+
+struct value value_for(const struct object *object, enum value_kind kind)
+{
+	return (struct value){
+		.kind = kind,
+		.shows_zero = object->shows_zero || object->type->shows_zero,
+		.is_changed = object->is_changed,
+		.name = object->name,
+		.type = object->type,
+	};
+}
+
+void put_integer(struct decoder *decoder, const struct object *object, uint64_t number)
+{
+	struct value value = value_for(object, VALUE_INTEGER);
+	enum meaning meaning = object->type->meaning;
+
+	value.number = number;
+	if (meaning == MEANING_FD || meaning == MEANING_PID) {
+		const struct chunk *chunk = find_chunk(
+			decoder, meaning == MEANING_FD ? CHUNK_PATH : CHUNK_COMM, (uint32_t)number);
+
+		value.bytes = chunk ? (const char *)chunk->bytes : NULL;
+		value.size = chunk ? chunk->size : 0;
+	}
+	decoder->sink->put(decoder->sink, &value);
+}
+
+void put_address(struct decoder *decoder, const struct object *object, uint64_t address)
+{
+	struct value value = value_for(object, VALUE_ADDRESS);
+
+	value.number = address;
+	decoder->sink->put(decoder->sink, &value);
+}
+
+void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
+{
+	struct value value = value_for(object, VALUE_WORD);
+	char word[256];
+	va_list arguments;
+
+	va_start(arguments, format);
+	int length = vsnprintf(word, sizeof(word), format, arguments);
+	va_end(arguments);
+	value.shows_zero |=
+		!load_integer(object, &value.number) || object->type->kind != TYPE_INTEGER;
+	value.bytes = word;
+	value.size = MIN((size_t)length, sizeof(word) - 1);
+	decoder->sink->put(decoder->sink, &value);
+}
+
+/* Takes off switches and sizes. Returns false if they depend on what was not captured. */
+static bool settle(struct decoder *decoder, struct object *object)
+{
+	for (;;) {
+		const struct type *type = object->type;
+		uint64_t value;
+
+		if (type->kind < TYPE_SIZED || type->kind == TYPE_HOOK)
+			return true;
+
+		bool is_known = evaluate(decoder, object, type->length, &value);
+		object->shows_zero |= type->shows_zero;
+		object->type = type->inner;
+		if (type->kind == TYPE_SHARING) {
+			decoder->shared = is_known ? value : 0;
+		} else if (!is_known) {
+			return false;
+		} else if (type->kind == TYPE_SWITCH) {
+			object->type = type_case(type, (uint32_t)value);
+		} else {
+			object->room = MIN(object->room, MIN(value, UNBOUNDED - 1));
+			object->captured = MIN(object->captured, object->room);
+		}
+	}
+}
+
+static bool walk_fields(struct decoder *decoder, const struct object *object);
+
+/* Returns false if the field exists but was not captured. */
+static bool walk_field(struct decoder *decoder, const struct object *whole,
+		       const struct field *field)
+{
+	struct object object = field_of(decoder, whole, field);
+	uint64_t number;
+
+	if (field->is_result && object.side != CHUNK_OUTPUT)
+		return true;
+	if (!settle(decoder, &object))
+		return object.captured >= MIN(object.room, field->type->size);
+
+	const struct type *type = object.type;
+	bool is_whole_or_nothing =
+		type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER || type->kind == TYPE_HOOK;
+	if (!object.room || (is_whole_or_nothing && object.room < type->size))
+		return true;
+	if (type->size && object.captured < (is_whole_or_nothing ? type->size : 1))
+		return false;
+
+	if (!field->name)
+		return type->kind != TYPE_STRUCT || walk_fields(decoder, &object);
+	if (field->bit_size && load_field(&object, field, &number)) {
+		put_integer(decoder, &object, number);
+		return true;
+	}
+	if (object.room == UNBOUNDED && type_is_counted(field->type))
+		fetch(decoder, &object, object.side);
+	walk(decoder, &object);
+	return true;
+}
+
+static bool walk_fields(struct decoder *decoder, const struct object *object)
+{
+	struct scope scope = { decoder->scope, object };
+	bool is_whole = true;
+
+	decoder->scope = &scope;
+	for (uint32_t i = 0; i < object->type->count && is_whole; i++)
+		is_whole = walk_field(decoder, object, &object->type->fields[i]);
+	decoder->scope = scope.outer;
+	return is_whole;
+}
+
+static void walk_struct(struct decoder *decoder, const struct object *object)
+{
+	struct value value = value_for(object, VALUE_STRUCT);
+
+	decoder->sink->put(decoder->sink, &value);
+	value.is_cut = !walk_fields(decoder, object);
+	decoder->sink->close(decoder->sink, &value);
+}
+
+/* A sequence shows what there is of it, and anything else shows only if it is all there. */
+static bool is_readable(const struct object *object)
+{
+	const struct type *type = object->type;
+
+	if (type->kind == TYPE_NONE)
+		return false;
+	if (type->kind >= TYPE_STRING && type->kind <= TYPE_RECORDS)
+		return true;
+	if (type->kind == TYPE_STRUCT)
+		return object->room && (object->status != CHUNK_FAULT ||
+					object->captured >= MAX(1, MIN(object->room, type->size)));
+	return object->captured >= type->size;
+}
+
+static void walk_target(struct decoder *decoder, const struct object *pointer, uint64_t address)
+{
+	struct object target = dereference(decoder, pointer, address);
+
+	target.is_changed = pointer->is_changed;
+	if (settle(decoder, &target) && is_readable(&target))
+		walk(decoder, &target);
+	else
+		put_address(decoder, pointer, address);
+}
+
+static void walk_pointer(struct decoder *decoder, const struct object *pointer, uint64_t address)
+{
+	enum direction direction = pointer->type->direction;
+	enum phase phase = decoder->phase;
+
+	if (!address || (direction == DIRECTION_OUT && phase != PHASE_SUCCESS) ||
+	    (direction == DIRECTION_INTERRUPTED && phase != PHASE_INTERRUPTED)) {
+		put_address(decoder, pointer, address);
+		return;
+	}
+	if (direction != DIRECTION_INOUT || phase != PHASE_SUCCESS ||
+	    decoder->event->view == VIEW_CONTINUED) {
+		walk_target(decoder, pointer, address);
+		return;
+	}
+
+	struct object changed = *pointer;
+	decoder->phase = PHASE_ENTRY;
+	walk_target(decoder, pointer, address);
+	decoder->phase = phase;
+	changed.is_changed = true;
+	walk_target(decoder, &changed, address);
+}
+
+void walk(struct decoder *decoder, struct object *object)
+{
+	uint64_t number;
+
+	if (!settle(decoder, object))
+		return;
+
+	const struct type *type = object->type;
+	switch (type->kind) {
+	case TYPE_NONE:
+		break;
+	case TYPE_INTEGER:
+		if (load_integer(object, &number))
+			put_integer(decoder, object, number);
+		break;
+	case TYPE_POINTER:
+		if (load_integer(object, &number))
+			walk_pointer(decoder, object, number);
+		break;
+	case TYPE_STRUCT:
+		walk_struct(decoder, object);
+		break;
+	case TYPE_HOOK:
+		object->shows_zero |= type->shows_zero;
+		object->type = type->inner;
+		find_hook(type->name)(decoder, object);
+		break;
+	default:
+		walk_sequence(decoder, object);
+	}
+}
+
+static void decoder_init(struct decoder *decoder, const struct event *event,
+			 const struct limits *limits, struct value_sink *sink)
+{
+	const struct call_record *call = call_of(event->record);
+
+	*decoder = (struct decoder){ .event = event, .limits = limits, .sink = sink };
+	if (!event->syscall)
+		return;
+	decoder->first_chunk = (const struct chunk *)(call + 1);
+	decoder->end_chunk = (const struct chunk *)((const char *)call + event->size);
+	for (int kind = 0; kind <= CHUNK_PATH; kind++)
+		decoder->cursors[kind] = decoder->first_chunk;
+	if (has_result(event) && !is_error(call->result))
+		decoder->phase = PHASE_SUCCESS;
+	else if (has_result(event) && is_interruption(call->result))
+		decoder->phase = PHASE_INTERRUPTED;
+}
+
+static bool is_in_view(const struct decoder *decoder, const struct type *type)
+{
+	bool is_only_output =
+		type->kind == TYPE_POINTER &&
+		(type->direction == DIRECTION_OUT || type->direction == DIRECTION_INTERRUPTED);
+
+	switch (decoder->event->view) {
+	case VIEW_BEGUN:
+		return !is_only_output;
+	case VIEW_CONTINUED:
+		return is_only_output || (type->has_output && decoder->phase == PHASE_SUCCESS);
+	default:
+		return true;
+	}
+}
+
+void decode_arguments(const struct event *event, const struct limits *limits,
+		      struct value_sink *sink)
+{
+	const struct type *type = event->syscall->parameters;
+	struct object parameters = { type, .is_in_register = true };
+	struct decoder decoder;
+
+	decoder_init(&decoder, event, limits, sink);
+	decoder.scope = &(struct scope){ NULL, &parameters };
+	for (const struct field *field = type->fields; field < type->fields + type->count;
+	     field++) {
+		struct object object = field_of(&decoder, &parameters, field);
+
+		if (!field->name)
+			continue;
+		if (!settle(&decoder, &object))
+			put_address(&decoder, &object, object.address);
+		else if (is_in_view(&decoder, object.type))
+			walk(&decoder, &object);
+	}
+}
+
+void decode_result(const struct event *event, const struct limits *limits, struct value_sink *sink)
+{
+	static const struct type plain = { TYPE_INTEGER, sizeof(int64_t), .is_signed = true };
+	struct object parameters = { event->syscall->parameters, .is_in_register = true };
+	struct object result = { event->syscall->result,
+				 NULL,
+				 (uint64_t)call_of(event->record)->result,
+				 .is_in_register = true,
+				 .shows_zero = true,
+				 .room = UNBOUNDED };
+	struct decoder decoder;
+
+	decoder_init(&decoder, event, limits, sink);
+	decoder.scope = &(struct scope){ NULL, &parameters };
+	if (!settle(&decoder, &result) || result.type->kind == TYPE_NONE)
+		result.type = &plain;
+	/* What an argument with the same number stood for says nothing about the result. */
+	decoder.cursors[CHUNK_PATH] = decoder.cursors[CHUNK_COMM] = decoder.end_chunk;
+	walk(&decoder, &result);
+}
+
+void decode_siginfo(const struct event *event, const struct limits *limits, struct value_sink *sink)
+{
+	const struct signal_record *signal = (const struct signal_record *)event->record;
+	struct object info = { event->abi->siginfo,	 .side = CHUNK_OUTPUT,
+			       .shows_zero = true,	 .bytes = signal->info.bytes,
+			       .captured = SIGINFO_SIZE, .room = SIGINFO_SIZE };
+	struct decoder decoder;
+
+	decoder_init(&decoder, event, limits, sink);
+	walk(&decoder, &info);
+}

@@ -1,0 +1,185 @@
+#include "event/backlog.h"
+
+#include <utlist.h>
+
+#include "base/memory.h"
+
+enum {
+	/* With the delays before it, this shows a blocked call within 200 ms. */
+	LONGEST_WAIT_NS = 100 * 1000 * 1000,
+	MOST_BYTES = 8 << 20,
+};
+
+enum entry_kind {
+	ENTRY_RECORD,
+	ENTRY_OPEN,
+	ENTRY_END
+};
+
+struct entry {
+	uint32_t size;
+	uint32_t kind;
+	struct open_call *call;
+	/* An ENTRY_RECORD's record follows. */
+};
+
+static struct event event_for(const struct backlog *backlog, const void *flat, size_t size,
+			      enum view view)
+{
+	const struct record *record = flat;
+	bool is_foreign = record->abi == ABI_FOREIGN;
+	struct event event = { record, size, view, NULL, NULL };
+
+	event.abi = backlog->abis[is_foreign ? host_abis[0] : record->abi];
+	if (record->kind == RECORD_CALL)
+		event.syscall = (is_foreign ? NULL : event.abi->syscalls[call_of(record)->slot])
+					?: event.abi->unknown;
+	return event;
+}
+
+static bool passes(const struct event_filter *filter, const struct event *event)
+{
+	const struct call_record *call = call_of(event->record);
+
+	if (filter->only_failures && !(has_result(event) && is_error(call->result)))
+		return false;
+	return !filter->least_duration ||
+	       call->end_time - call->head.time >= filter->least_duration;
+}
+
+static void put_call(struct backlog *backlog, const struct open_call *call, enum view view)
+{
+	struct event event = event_for(backlog, call->flat.bytes, call->flat.size, view);
+
+	backlog->sink->put(backlog->sink, &event);
+}
+
+static void count_call(struct backlog *backlog)
+{
+	struct open_call *call;
+
+	if (++backlog->shown_calls != backlog->filter.max_events)
+		return;
+	backlog->is_done = true;
+	DL_FOREACH2(backlog->begun, call, next)
+	{
+		struct record *record = (struct record *)call->flat.bytes;
+
+		if (!(record->flags & CALL_RETURNED))
+			record->flags |= CALL_UNFINISHED;
+		put_call(backlog, call, VIEW_CONTINUED);
+	}
+}
+
+static void show_whole(struct backlog *backlog, const void *flat, size_t size)
+{
+	struct event event = event_for(backlog, flat, size, VIEW_WHOLE);
+
+	if (backlog->is_done || (event.syscall && !passes(&backlog->filter, &event)))
+		return;
+	backlog->sink->put(backlog->sink, &event);
+	if (event.syscall)
+		count_call(backlog);
+}
+
+static void show_end(struct backlog *backlog, struct open_call *call)
+{
+	if (call->state != OPEN_BEGUN) {
+		show_whole(backlog, call->flat.bytes, call->flat.size);
+	} else {
+		DL_DELETE2(backlog->begun, call, previous, next);
+		if (!backlog->is_done)
+			put_call(backlog, call, VIEW_CONTINUED);
+	}
+	buffer_deinit(&call->flat);
+	free(call);
+}
+
+/* Returns false if the call, and all behind it, should wait. */
+static bool show_entry(struct backlog *backlog, struct open_call *call, uint64_t now)
+{
+	const struct event_filter *filter = &backlog->filter;
+	const struct record *record = (const struct record *)call->flat.bytes;
+	uint64_t age = now > record->time ? now - record->time : 0;
+	bool is_overtaken = call->waits && call != backlog->newest;
+
+	if (call->state == OPEN_COMPLETE) {
+		show_end(backlog, call);
+		return true;
+	}
+	if (!is_overtaken && age < LONGEST_WAIT_NS && !(record->flags & CALL_FOUND) &&
+	    backlog->entries.size - backlog->head < MOST_BYTES)
+		return false;
+
+	if (record->flags & CALL_RETURNED)
+		age = call_of(record)->end_time - record->time;
+	if (backlog->is_done || filter->only_failures || age < filter->least_duration) {
+		call->state = OPEN_UNANNOUNCED;
+		return true;
+	}
+	call->state = OPEN_BEGUN;
+	DL_APPEND2(backlog->begun, call, previous, next);
+	put_call(backlog, call, VIEW_BEGUN);
+	count_call(backlog);
+	return true;
+}
+
+void backlog_advance(struct backlog *backlog, uint64_t now)
+{
+	struct buffer *entries = &backlog->entries;
+
+	while (backlog->head < entries->size) {
+		const struct entry *entry = (const struct entry *)(entries->bytes + backlog->head);
+
+		if (entry->kind == ENTRY_RECORD)
+			show_whole(backlog, entry + 1, entry->size - sizeof(*entry));
+		else if (entry->kind == ENTRY_END)
+			show_end(backlog, entry->call);
+		else if (!show_entry(backlog, entry->call, now))
+			break;
+		backlog->head += entry->size;
+	}
+	if (backlog->head == entries->size) {
+		backlog->head = entries->size = 0;
+		backlog->newest = NULL;
+	} else if (backlog->head >= MOST_BYTES) {
+		entries->size -= backlog->head;
+		memmove(entries->bytes, entries->bytes + backlog->head, entries->size);
+		backlog->head = 0;
+	}
+}
+
+static size_t add_entry(struct backlog *backlog, enum entry_kind kind, struct open_call *call)
+{
+	struct entry entry = { sizeof(entry), kind, call };
+
+	backlog->newest = kind == ENTRY_OPEN ? call : NULL;
+	BUFFER_PUSH(&backlog->entries, entry);
+	return backlog->entries.size - sizeof(entry);
+}
+
+size_t backlog_begin_record(struct backlog *backlog)
+{
+	return add_entry(backlog, ENTRY_RECORD, NULL);
+}
+
+void backlog_end_record(struct backlog *backlog, size_t start)
+{
+	struct entry *entry = (struct entry *)(backlog->entries.bytes + start);
+
+	entry->size = (uint32_t)(backlog->entries.size - start);
+}
+
+void backlog_open_call(struct backlog *backlog, struct open_call *call)
+{
+	call->waits = event_for(backlog, call->flat.bytes, 0, VIEW_BEGUN).syscall->waits;
+	add_entry(backlog, ENTRY_OPEN, call);
+}
+
+void backlog_end_call(struct backlog *backlog, struct open_call *call)
+{
+	if (call->state == OPEN_QUEUED && (!call->waits || call == backlog->newest))
+		call->state = OPEN_COMPLETE;
+	else
+		add_entry(backlog, ENTRY_END, call);
+}

@@ -1,0 +1,59 @@
+/*
+ * Decides where each call stands in the timeline, and whether it takes one line or two.
+ *
+ * A call stands where it began, so events wait here behind one that has not returned, for a while.
+ * A call that `waits` stands where it ended instead, since others may have caused its return.
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "event/event.h"
+
+struct event_filter {
+	bool only_failures;
+	uint64_t least_duration;
+	/* 0: no limit. Notices do not count. */
+	uint64_t max_events;
+};
+
+/* A call whose entry came by itself. */
+struct open_call {
+	/* Its record and flat chunks, which grow when it returns. */
+	struct buffer flat;
+	enum {
+		OPEN_QUEUED,
+		/* It ended while queued, and takes one line at its entry. */
+		OPEN_COMPLETE,
+		OPEN_BEGUN,
+		/* A filter cannot judge it until it ends. */
+		OPEN_UNANNOUNCED,
+	} state;
+	bool waits;
+	/* Calls that are shown as begun are on a list. */
+	struct open_call *previous, *next;
+};
+
+struct backlog {
+	const struct abi *const *abis;
+	struct event_filter filter;
+	struct event_sink *sink;
+	struct buffer entries;
+	size_t head;
+	/* The last entry's call, if that is its entry. */
+	struct open_call *newest;
+	struct open_call *begun;
+	uint64_t shown_calls;
+	/* Nothing more is shown. */
+	bool is_done;
+};
+
+/* Build a record at the end of `entries`, between these two. */
+size_t backlog_begin_record(struct backlog *backlog);
+void backlog_end_record(struct backlog *backlog, size_t start);
+
+/* The backlog owns the call from here on, and destroys it some time after backlog_end_call(). */
+void backlog_open_call(struct backlog *backlog, struct open_call *call);
+void backlog_end_call(struct backlog *backlog, struct open_call *call);
+
+/* Passes on the events that need not wait, given that the timeline has reached `now`. */
+void backlog_advance(struct backlog *backlog, uint64_t now);

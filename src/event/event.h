@@ -1,0 +1,55 @@
+/* An event, in its place in the timeline, with all that is needed to decode it. */
+#pragma once
+
+#include "abi/abi.h"
+#include "wire/record.h"
+
+/* A call that blocks is reported twice. */
+enum view {
+	VIEW_WHOLE,
+	VIEW_BEGUN,
+	VIEW_CONTINUED
+};
+
+struct event {
+	/* A call's chunks are whole, and of the kinds up to CHUNK_PATH. */
+	const struct record *record;
+	size_t size;
+	enum view view;
+	const struct abi *abi;
+	/* NULL unless it is a call. */
+	const struct syscall *syscall;
+};
+
+struct event_sink {
+	void (*put)(struct event_sink *sink, const struct event *event);
+};
+
+static inline const struct call_record *call_of(const struct record *record)
+{
+	return (const struct call_record *)record;
+}
+
+static inline bool has_result(const struct event *event)
+{
+	return event->view != VIEW_BEGUN &&
+	       (event->record->flags & (CALL_RETURNED | CALL_NO_RESULT)) == CALL_RETURNED;
+}
+
+static inline bool has_duration(const struct event *event)
+{
+	return has_result(event) && !(event->record->flags & CALL_NO_START);
+}
+
+static inline const struct chunk *next_chunk(const struct chunk *chunk)
+{
+	return (const struct chunk *)((const char *)chunk + CHUNK_SPACE(chunk->size));
+}
+
+/* Where the record stands in the timeline. */
+static inline uint64_t record_position(const struct record *record)
+{
+	bool is_at_end = record->kind == RECORD_CALL && record->flags & CALL_AT_END;
+
+	return is_at_end ? call_of(record)->end_time : record->time;
+}

@@ -1,0 +1,30 @@
+/* Turns records, in order of position, into events: joins a call's parts and pairs its halves. */
+#pragma once
+
+#include "event/backlog.h"
+
+struct timeline;
+
+/* `abis` is indexed by enum abi_id. */
+struct timeline *timeline_create(const struct abi *const *abis, const struct event_filter *filter,
+				 struct event_sink *sink);
+void timeline_destroy(struct timeline *timeline);
+
+void timeline_add(struct timeline *timeline, const struct record *record, size_t size);
+/* No record that stands before `now` is still to come. */
+void timeline_advance(struct timeline *timeline, uint64_t now);
+/* Reports the calls that have not returned, and ends the timeline. */
+void timeline_finish(struct timeline *timeline);
+/* Ends it with nothing more reported. */
+void timeline_abandon(struct timeline *timeline);
+
+/* Whether it has ended, which it also does at the filter's limit on events. */
+bool timeline_is_done(const struct timeline *timeline);
+
+struct timeline_losses {
+	struct losses records;
+	/* Calls that are shown, but without their result. */
+	uint64_t results;
+};
+
+const struct timeline_losses *timeline_losses(const struct timeline *timeline);

@@ -1,0 +1,170 @@
+#include "live/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <string.h>
+#include <sys/pidfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static struct error *cannot_run(const char *name, int cause)
+{
+	if (cause == ENOENT && !strchr(name, '/'))
+		return error_create(STATUS_NOT_FOUND,
+				    "cannot run '%s': command not found; check the "
+				    "name, or give its path",
+				    name);
+	return error_create(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE,
+			    "cannot run '%s': %s; check %s", name, strerror(cause),
+			    cause == ENOENT ? "its path, and its interpreter's"
+					    : "that it is an executable file");
+}
+
+/* Returns 0, or why the file cannot be run. */
+static int check_program(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status))
+		return errno;
+	if (S_ISDIR(status.st_mode))
+		return EISDIR;
+	return eaccess(path, X_OK) ? errno : 0;
+}
+
+/* Searching here keeps failed execve calls out of the trace. */
+static struct error *find_program(const char *name, char **path)
+{
+	int cause = ENOENT;
+
+	if (strchr(name, '/') || !*name) {
+		*path = format_string("%s", name);
+		cause = check_program(name);
+		return cause ? cannot_run(name, cause) : NULL;
+	}
+	for (const char *entry = getenv("PATH") ?: "/bin:/usr/bin";; entry++) {
+		int length = (int)strcspn(entry, ":");
+
+		*path = format_string("%.*s/%s", length ?: 1, length ? entry : ".", name);
+
+		int problem = check_program(*path);
+		if (!problem)
+			return NULL;
+		if (problem == EACCES && !access(*path, F_OK))
+			cause = EACCES;
+		free(*path);
+		*path = NULL;
+		entry += length;
+		if (!*entry)
+			return cannot_run(name, cause);
+	}
+}
+
+struct passwd *find_user(const char *user)
+{
+	char *end;
+	unsigned long number = strtoul(user, &end, 10);
+
+	return getpwnam(user)
+		       ?: *user && !*end && number == (uid_t)number ? getpwuid((uid_t)number)
+								    : NULL;
+}
+
+static struct error *choose_user(struct command *command, const char *user)
+{
+	const struct passwd *account = find_user(user);
+
+	if (!account)
+		return usage_error("--run-as: there is no user '%s' (list them: getent passwd)",
+				   user);
+	command->changes_user = true;
+	command->uid = account->pw_uid;
+	command->gid = account->pw_gid;
+	while (getgrouplist(account->pw_name, command->gid, command->groups,
+			    &command->group_count) < 0)
+		command->groups = reallocate(command->groups, command->group_count * sizeof(gid_t));
+	return NULL;
+}
+
+struct error *command_init(struct command *command, char **arguments, const char *user)
+{
+	*command = (struct command){ .arguments = arguments, .pidfd = -1 };
+	sigprocmask(SIG_SETMASK, NULL, &command->signal_mask);
+	sigaction(SIGCHLD, NULL, &command->child_action);
+	getrlimit(RLIMIT_NOFILE, &command->file_limit);
+	if (user)
+		TRY(choose_user(command, user));
+	return arguments ? find_program(arguments[0], &command->path) : NULL;
+}
+
+void command_deinit(struct command *command)
+{
+	free(command->path);
+	free(command->groups);
+}
+
+struct launch_failure {
+	int cause;
+	bool is_in_exec;
+};
+
+static _Noreturn void become_command(const struct command *command, int report)
+{
+	struct launch_failure failed = { 0 };
+
+	sigaction(SIGCHLD, &command->child_action, NULL);
+	setrlimit(RLIMIT_NOFILE, &command->file_limit);
+	if (!command->changes_user || (!setgroups((size_t)command->group_count, command->groups) &&
+				       !setgid(command->gid) && !setuid(command->uid))) {
+		failed.is_in_exec = true;
+		sigprocmask(SIG_SETMASK, &command->signal_mask, NULL);
+		/* Like a shell, this hands a script with no `#!` to /bin/sh. */
+		execvp(command->path, command->arguments);
+	}
+	failed.cause = errno;
+	_exit(write(report, &failed, sizeof(failed)) > 0 && failed.cause == ENOENT
+		      ? STATUS_NOT_FOUND
+		      : STATUS_NOT_EXECUTABLE);
+}
+
+struct error *command_start(struct command *command)
+{
+	struct launch_failure failed;
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return failure("cannot create a pipe: %m; check `ulimit -n`");
+
+	AUTO_CLOSE int report = ends[0];
+	pid_t pid = fork();
+
+	if (!pid)
+		become_command(command, ends[1]);
+	close(ends[1]);
+	if (pid < 0)
+		return failure("cannot start a process: %m; check `ulimit -u`");
+	command->pid = pid;
+	command->pidfd = pidfd_open(pid, 0);
+	if (command->pidfd < 0)
+		return failure("cannot watch the command, which runs on untraced as %d: %m", pid);
+	if (read(report, &failed, sizeof(failed)) <= 0)
+		return NULL;
+
+	command_reap(command);
+	if (failed.is_in_exec)
+		return cannot_run(command->path, failed.cause);
+	return failure("--run-as: cannot change user: %s; that needs root", strerror(failed.cause));
+}
+
+void command_reap(struct command *command)
+{
+	waitpid(command->pid, &command->wait_status, 0);
+	close(command->pidfd);
+	command->pidfd = -1;
+	command->pid = 0;
+}

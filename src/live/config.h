@@ -1,0 +1,39 @@
+/* What to trace, and how. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "abi/selection.h"
+#include "base/buffer.h"
+#include "event/backlog.h"
+
+struct targets {
+	/* Each an array of uint32_t. */
+	struct buffer pids, tids, excluded_pids, cpus;
+	bool is_system_wide;
+	bool has_uid;
+	uid_t uid;
+	/* 0: any. */
+	uint64_t cgroup_id;
+	bool inherits;
+};
+
+static inline bool targets_are_listed(const struct targets *targets)
+{
+	return targets->pids.size || targets->tids.size;
+}
+
+struct live_config {
+	const struct abi_set *abis;
+	struct selection selection;
+	struct limits limits;
+	struct event_filter filter;
+	struct targets targets;
+	uint64_t delay_ns;
+	/* For each CPU. 0: as suits the machine and the limits. */
+	uint64_t ring_size;
+	uint64_t spool_size;
+	/* Rather than lose events, slow down and pause the traced tasks. */
+	bool holds;
+	bool is_verbose;
+};

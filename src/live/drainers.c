@@ -1,0 +1,182 @@
+#include "live/drainers.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <sched.h>
+#include <sys/epoll.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "live/cpus.h"
+
+enum {
+	/* Creating a ring zeroes it, so start-up pays for its size. */
+	USUAL_RING = 2 << 20,
+	USUAL_TOTAL = 64 << 20,
+	SMALLEST_RING = 64 << 10,
+	LARGEST_USUAL_RING = 64 << 20,
+	LARGEST_BLOCK = 256 << 10,
+	RETRY_MS = 2,
+};
+
+static size_t choose_ring_size(const struct live_config *config, size_t rings)
+{
+	uint64_t wanted = config->ring_size;
+	size_t size = MAX(SMALLEST_RING, (size_t)getpagesize());
+
+	if (!wanted) {
+		wanted = MIN(USUAL_RING, USUAL_TOTAL / rings);
+		/* Room for a good number of the largest calls. */
+		wanted = MAX(wanted,
+			     MIN(64 * (uint64_t)config->limits.name_bytes, LARGEST_USUAL_RING));
+	}
+	while (size < wanted)
+		size *= 2;
+	return size;
+}
+
+/* Pinned and at real-time priority, the drainer preempts the very task that fills its ring. */
+static void take_position(int cpu)
+{
+	cpu_set_t *set = CPU_ALLOC(MAX_CPUS);
+
+	CPU_ZERO_S(CPU_ALLOC_SIZE(MAX_CPUS), set);
+	CPU_SET_S(cpu, CPU_ALLOC_SIZE(MAX_CPUS), set);
+	/* Outside calltap's cpuset this fails, and the ring is drained from elsewhere. */
+	sched_setaffinity(0, CPU_ALLOC_SIZE(MAX_CPUS), set);
+	CPU_FREE(set);
+	raise_priority();
+}
+
+static struct error *set_up(struct drainer *drainer, int epoll)
+{
+	struct drainers *all = drainer->all;
+	struct gauge *gauges = all->gauges.elements;
+	/* A ring is readable whenever it holds anything, but only a wake-up matters. */
+	struct epoll_event wake_up = { EPOLLIN | EPOLLET, { .u32 = false } };
+	struct epoll_event stop = { EPOLLIN, { .u32 = true } };
+
+	TRY(ring_init(&drainer->ring, all->ring_size, all->block_size, &gauges[drainer->index],
+		      all->spool));
+	/* The update waits for an RCU grace period, which is why each thread does its own. */
+	if (epoll_ctl(epoll, EPOLL_CTL_ADD, drainer->ring.fd, &wake_up) ||
+	    epoll_ctl(epoll, EPOLL_CTL_ADD, all->stop, &stop) ||
+	    bpf_map_update_elem(all->rings_fd, &drainer->index, &drainer->ring.fd, BPF_ANY))
+		return failure("cannot set up the ring of CPU %d: %m; check `ulimit -n`",
+			       drainer->cpu);
+	return NULL;
+}
+
+static void *drain(void *argument)
+{
+	struct drainer *drainer = argument;
+	AUTO_CLOSE int epoll = epoll_create1(EPOLL_CLOEXEC);
+	struct epoll_event event = { 0 };
+
+	take_position(drainer->cpu);
+	drainer->error = set_up(drainer, epoll);
+	sem_post(&drainer->all->ready);
+	while (!drainer->error && !event.data.u32) {
+		/* A full ring wakes nobody. */
+		if (ring_drain(&drainer->ring))
+			epoll_wait(epoll, &event, 1, -1);
+		else
+			event.data.u32 = latch_wait(drainer->all->stop, RETRY_MS);
+	}
+	return NULL;
+}
+
+static struct error *create_maps(struct drainers *drainers)
+{
+	AUTO_CLOSE int model =
+		bpf_map_create(BPF_MAP_TYPE_RINGBUF, NULL, 0, 0, getpagesize(), NULL);
+	LIBBPF_OPTS(bpf_map_create_opts, options, .inner_map_fd = model);
+
+	drainers->rings_fd = bpf_map_create(BPF_MAP_TYPE_ARRAY_OF_MAPS, "rings", sizeof(uint32_t),
+					    sizeof(uint32_t), drainers->count, &options);
+	if (drainers->rings_fd < 0)
+		return failure("cannot create the BPF map of rings: %m (see: calltap doctor)");
+	return shared_array_init(&drainers->gauges, "gauges", sizeof(struct gauge),
+				 drainers->count);
+}
+
+struct error *drainers_start(struct drainers *drainers, const struct live_config *config,
+			     struct tables *tables)
+{
+	AUTO_BUFFER struct buffer online = { 0 };
+
+	TRY(read_online_cpus(&online));
+
+	uint32_t count = (uint32_t)BUFFER_COUNT(&online, uint32_t);
+	size_t ring_size = choose_ring_size(config, count);
+	size_t block_size = MIN(ring_size / 8, LARGEST_BLOCK);
+
+	*drainers = (struct drainers){
+		.each = allocate(count * sizeof(struct drainer)),
+		.count = count,
+		.ring_size = ring_size,
+		.block_size = block_size,
+		.spool = spool_create(block_size, config->spool_size, config->holds),
+		.rings_fd = -1,
+		.stop = -1,
+	};
+	sem_init(&drainers->ready, 0, 0);
+	TRY(latch_create(&drainers->stop));
+	TRY(create_maps(drainers));
+
+	/* A CPU that comes online later shares a ring. */
+	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
+		tables->ring_of_cpu[cpu] = (uint16_t)(cpu % count);
+	for (uint32_t index = 0; index < count; index++) {
+		struct drainer *drainer = &drainers->each[index];
+		uint32_t cpu = BUFFER_ELEMENTS(&online, uint32_t)[index];
+
+		tables->ring_of_cpu[cpu] = (uint16_t)index;
+		*drainer = (struct drainer){ .all = drainers, .index = index, .cpu = (int)cpu };
+		TRY(thread_start(&drainer->thread, "calltap-drain", drain, drainer));
+	}
+	return NULL;
+}
+
+struct error *drainers_wait_until_ready(struct drainers *drainers)
+{
+	for (uint32_t index = 0; index < drainers->count; index++)
+		TEMP_FAILURE_RETRY(sem_wait(&drainers->ready));
+	for (uint32_t index = 0; index < drainers->count; index++) {
+		const struct error *error = drainers->each[index].error;
+
+		if (error)
+			return failure("%s", error->message);
+	}
+	return NULL;
+}
+
+void drainers_deinit(struct drainers *drainers)
+{
+	if (!drainers->each)
+		return;
+	latch_set(drainers->stop);
+	for (uint32_t index = 0; index < drainers->count; index++) {
+		thread_join(&drainers->each[index].thread);
+		ring_deinit(&drainers->each[index].ring);
+		error_destroy(drainers->each[index].error);
+	}
+	spool_destroy(drainers->spool);
+	shared_array_deinit(&drainers->gauges);
+	close_indirect(&drainers->rings_fd);
+	close_indirect(&drainers->stop);
+	free(drainers->each);
+}
+
+unsigned drainers_worst_fill(const struct drainers *drainers)
+{
+	size_t worst = 0;
+
+	for (uint32_t index = 0; index < drainers->count; index++) {
+		size_t fill = ring_fill(&drainers->each[index].ring);
+
+		worst = MAX(worst, fill);
+	}
+	return (unsigned)(worst * 16 / drainers->ring_size);
+}

@@ -1,0 +1,42 @@
+/* The BPF programs: which of them this kernel needs, and what each one's absence costs. */
+#pragma once
+
+#include "live/support.h"
+
+enum handler_condition {
+	ALWAYS,
+	WITH_RAW_HOOKS,
+	WITH_CLASSIC_HOOKS,
+	WITH_EXEC_TRACEPOINT,
+	WITH_EXEC_PROBE,
+	WITH_RUNNING_TARGETS,
+};
+
+enum handler_role {
+	/* Run by calltap, rather than attached. */
+	ROLE_CALLED,
+	/* Sleeps if it can, and sheds detail if the verifier rejects it. A skip loses an event. */
+	ROLE_SYSCALL,
+	/* A skip loses a notice. */
+	ROLE_NOTICE,
+	/* A skip loses nothing that is not made up for. */
+	ROLE_SUPPORT,
+};
+
+struct handler {
+	const char *program;
+	enum handler_condition condition;
+	enum handler_role role;
+	/* Completes "tracing goes on without ...". NULL if tracing cannot. */
+	const char *detail;
+	/* For a classic tracepoint. */
+	const char *tracepoint;
+};
+
+enum {
+	HANDLER_COUNT = 15
+};
+extern const struct handler handlers[HANDLER_COUNT];
+
+bool handler_is_needed(const struct handler *handler, const struct kernel_support *support,
+		       bool has_running_targets);

@@ -1,0 +1,39 @@
+/* The BPF object, from loading to detaching. */
+#pragma once
+
+#include "live/drainers.h"
+#include "live/handlers.h"
+
+struct hooks {
+	struct capture_bpf *object;
+	struct control *control;
+	struct kernel_support support;
+	struct settings settings;
+	struct shared_array ops;
+	struct hook {
+		bool is_wanted;
+		struct bpf_program *program;
+		struct bpf_link *link;
+		uint64_t counted_skips;
+	} each[HANDLER_COUNT];
+	/* BPF's clock less calltap's, which differ in a time namespace. */
+	int64_t clock_offset;
+};
+
+/* load.c. A program that the verifier rejects costs only its own detail, with one line on why. */
+struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
+			 struct tables *tables, const struct drainers *drainers);
+
+/* hooks.c */
+struct error *hooks_attach(struct hooks *hooks, const struct targets *targets);
+/* Takes up the targets that already run and, once tracing is enabled, shows their calls. */
+struct error *hooks_visit_tasks(struct hooks *hooks);
+/* What the kernel has skipped since the last time that this was asked. */
+struct losses hooks_count_skips(struct hooks *hooks);
+int hooks_hold_requests(const struct hooks *hooks);
+void hooks_detach(struct hooks *hooks);
+/* Does nothing to zeroed hooks. */
+void hooks_deinit(struct hooks *hooks);
+
+/* The time now, on the clock that records use. */
+uint64_t hooks_now(const struct hooks *hooks);

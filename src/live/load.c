@@ -1,0 +1,186 @@
+/* Loads the BPF object, leaving out what the verifier rejects. */
+#include <stdio.h>
+#include <sys/param.h>
+
+#include "base/memory.h"
+
+#include "live/hooks.h"
+#include "live/rules.h"
+#include "live/skeleton.h"
+
+/* Only what the kernel writes of it takes memory. */
+enum {
+	LOG_SIZE = 8 << 20
+};
+
+struct loader {
+	struct hooks *hooks;
+	const struct live_config *config;
+	const struct tables *tables;
+	const struct drainers *drainers;
+	char *logs[HANDLER_COUNT];
+};
+
+static int print_libbpf(enum libbpf_print_level level, const char *format, va_list arguments)
+{
+	return level == LIBBPF_DEBUG ? 0 : vfprintf(stderr, format, arguments);
+}
+
+static struct settings settings_for(const struct live_config *config,
+				    const struct kernel_support *support,
+				    const struct drainers *drainers)
+{
+	const struct targets *targets = &config->targets;
+	struct settings settings = {
+		.can_sleep = support->has_sleepable_hooks,
+		.can_cast = support->has_cast,
+		.captures_memory = true,
+		.captures_paths = true,
+		.scope = targets->is_system_wide ? SCOPE_ALL : SCOPE_COMMAND,
+		.inherits = INHERIT_THREADS | (targets->inherits ? INHERIT_PROCESSES : 0),
+		.holds = config->holds,
+		.only_failures = config->filter.only_failures,
+		.filters_uid = targets->has_uid,
+		.filters_cpus = targets->cpus.size > 0,
+		.uid = targets->uid,
+		.cgroup_id = targets->cgroup_id,
+		.least_duration = config->filter.least_duration,
+		.ring_size = (uint32_t)drainers->ring_size,
+		.wake_mark = (uint32_t)drainers->block_size,
+		.call_budget = (uint32_t)drainers->ring_size / 4,
+	};
+
+	if (targets_are_listed(targets))
+		settings.scope = SCOPE_LISTED;
+	/* Threads that are named one by one are all that is wanted. */
+	if (targets->tids.size && !targets->pids.size)
+		settings.inherits = 0;
+	return settings;
+}
+
+static int configure(const struct loader *loader, struct capture_bpf *object)
+{
+	struct hooks *hooks = loader->hooks;
+	const struct targets *targets = &loader->config->targets;
+	size_t listed = targets->pids.size + targets->tids.size + targets->excluded_pids.size;
+
+	object->rodata->settings = hooks->settings;
+	object->bss->tables = *loader->tables;
+	for (int i = 0; i < HANDLER_COUNT; i++) {
+		struct bpf_program *program =
+			bpf_object__find_program_by_name(object->obj, handlers[i].program);
+
+		hooks->each[i].program = program;
+		loader->logs[i][0] = '\0';
+		bpf_program__set_autoload(program, hooks->each[i].is_wanted);
+		bpf_program__set_log_buf(program, loader->logs[i], LOG_SIZE);
+		if (handlers[i].role == ROLE_SYSCALL && hooks->settings.can_sleep)
+			bpf_program__set_flags(program, BPF_F_SLEEPABLE);
+	}
+	return bpf_map__set_max_entries(object->maps.listed, 1 + listed / sizeof(uint32_t)) ||
+	       bpf_map__reuse_fd(object->maps.rings, loader->drainers->rings_fd) ||
+	       bpf_map__reuse_fd(object->maps.gauges, loader->drainers->gauges.fd) ||
+	       bpf_map__reuse_fd(object->maps.plan_ops, hooks->ops.fd);
+}
+
+/* The verifier's reason is the last line before its statistics. */
+static char *reason_in(const char *log)
+{
+	const char *end = strstr(log, "\nprocessed ") ?: log + strlen(log);
+
+	while (end > log && end[-1] == '\n')
+		end--;
+
+	const char *newline = memrchr(log, '\n', (size_t)(end - log));
+	const char *start = newline ? newline + 1 : log;
+	return format_string("%.*s", (int)MIN(end - start, 200), start);
+}
+
+/* Gives up the least that could get the handler accepted, and returns what, or NULL. */
+static const char *shed_detail(struct hooks *hooks, int rejected)
+{
+	struct settings *settings = &hooks->settings;
+
+	if (handlers[rejected].detail) {
+		hooks->each[rejected].is_wanted = false;
+		return handlers[rejected].detail;
+	}
+	if (settings->captures_paths) {
+		settings->captures_paths = settings->can_cast = false;
+		return "the paths of fds and the names of pids";
+	}
+	if (settings->captures_memory) {
+		settings->captures_memory = false;
+		return "what pointers lead to";
+	}
+	return NULL;
+}
+
+static struct error *recover(const struct loader *loader, int cause)
+{
+	int rejected = 0;
+
+	/* libbpf asks for a log only after a rejection. */
+	while (rejected < HANDLER_COUNT && !loader->logs[rejected][0])
+		rejected++;
+	if (rejected == HANDLER_COUNT)
+		return failure(
+			"cannot load the BPF programs: %s (details: -v; see: calltap doctor)",
+			strerror(cause));
+
+	AUTO_FREE char *reason = reason_in(loader->logs[rejected]);
+	const char *program = handlers[rejected].program,
+		   *lost = shed_detail(loader->hooks, rejected);
+
+	if (loader->config->is_verbose)
+		fputs(loader->logs[rejected], stderr);
+	if (!lost)
+		return failure("the verifier rejected %s, which tracing needs: %s (its log: -v)",
+			       program, reason);
+	say("the verifier rejected %s: %s; tracing goes on without %s (its log: -v)", program,
+	    reason, lost);
+	return NULL;
+}
+
+static struct error *load_until_accepted(const struct loader *loader)
+{
+	for (;;) {
+		struct capture_bpf *object = capture_bpf__open();
+
+		if (object && !configure(loader, object) && !capture_bpf__load(object)) {
+			loader->hooks->object = object;
+			loader->hooks->control = &object->bss->control;
+			return NULL;
+		}
+
+		int cause = errno;
+		capture_bpf__destroy(object);
+		TRY(recover(loader, cause));
+	}
+}
+
+struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
+			 struct tables *tables, const struct drainers *drainers)
+{
+	struct loader loader = { hooks, config, tables, drainers, { NULL } };
+	const struct buffer *cpus = &config->targets.cpus;
+
+	libbpf_set_print(config->is_verbose ? print_libbpf : NULL);
+	TRY(probe_kernel(&hooks->support));
+	TRY(compile_rules(config, tables, &hooks->ops));
+	for (size_t i = 0; i < BUFFER_COUNT(cpus, uint32_t); i++)
+		tables->is_cpu_selected[BUFFER_ELEMENTS(cpus, uint32_t)[i]] = true;
+	hooks->settings = settings_for(config, &hooks->support, drainers);
+
+	bool has_running_targets = hooks->settings.scope != SCOPE_COMMAND || config->delay_ns;
+	for (int i = 0; i < HANDLER_COUNT; i++) {
+		hooks->each[i].is_wanted =
+			handler_is_needed(&handlers[i], &hooks->support, has_running_targets);
+		loader.logs[i] = allocate(LOG_SIZE);
+	}
+
+	struct error *error = load_until_accepted(&loader);
+	for (int i = 0; i < HANDLER_COUNT; i++)
+		free(loader.logs[i]);
+	return error;
+}

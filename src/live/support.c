@@ -1,0 +1,147 @@
+#include "live/support.h"
+
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/capability.h>
+#include <sys/mount.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static const char btf_path[] = "/sys/kernel/btf/vmlinux";
+
+static bool has_capability(cap_t capabilities, cap_value_t wanted)
+{
+	cap_flag_value_t value = CAP_CLEAR;
+
+	cap_get_flag(capabilities, wanted, CAP_EFFECTIVE, &value);
+	return value == CAP_SET;
+}
+
+/* Returns 0, or a negative errno. */
+static int try_empty_program(uint32_t flags)
+{
+	const struct bpf_insn instructions[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
+						 { .code = BPF_JMP | BPF_EXIT } };
+	LIBBPF_OPTS(bpf_prog_load_opts, options, .prog_flags = flags);
+	AUTO_CLOSE int fd = bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, NULL, "Dual BSD/GPL",
+					  instructions, COUNT_OF(instructions), &options);
+
+	return fd < 0 ? fd : 0;
+}
+
+struct error *check_privilege(void)
+{
+	cap_t own = cap_get_proc();
+	bool is_capable = has_capability(own, CAP_SYS_ADMIN) ||
+			  (has_capability(own, CAP_BPF) && has_capability(own, CAP_PERFMON));
+
+	cap_free(own);
+	if (!is_capable && geteuid())
+		return failure("tracing needs root, or CAP_BPF and CAP_PERFMON; run it again as: "
+			       "sudo calltap ...");
+	if (!is_capable)
+		return failure(
+			"root lacks CAP_BPF and CAP_PERFMON here; use sudo on the host, or start "
+			"the container with --cap-add BPF --cap-add PERFMON");
+
+	errno = -try_empty_program(0);
+	if (errno)
+		return failure("the kernel refuses BPF tracing programs: %m; a user namespace, a "
+			       "seccomp filter or lockdown forbids them, so use sudo on the host");
+	return NULL;
+}
+
+struct error *check_btf(void)
+{
+	if (access(btf_path, R_OK))
+		return failure(
+			"the kernel's BTF is missing (%s: %m); mount /sys, or boot a kernel of "
+			"6.1 or later built with CONFIG_DEBUG_INFO_BTF=y",
+			btf_path);
+	return NULL;
+}
+
+static bool has_member(const struct btf *btf, const struct btf_type *type, const char *name)
+{
+	for (int i = 0; i < btf_vlen(type); i++)
+		if (!strcmp(btf__name_by_offset(btf, btf_members(type)[i].name_off), name))
+			return true;
+	return false;
+}
+
+/* Returns whether the kernel guards against recursion for each task, rather than for each CPU. */
+static bool search_btf(const struct btf *btf, struct kernel_support *support)
+{
+	bool has_guard_per_task = false;
+
+	for (uint32_t id = 1; id < btf__type_cnt(btf); id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+
+		if (!btf_is_func(type) && !btf_is_typedef(type) && !btf_is_struct(type))
+			continue;
+
+		const char *name = btf__name_by_offset(btf, type->name_off);
+		if (name[0] != 'b')
+			continue;
+		support->has_cast |= !strcmp(name, "bpf_rdonly_cast");
+		support->has_exec_tracepoint |= !strcmp(name, "btf_trace_sched_prepare_exec");
+		support->has_ring_tracepoints |= !strcmp(name, "btf_trace_io_uring_complete");
+		if (!strcmp(name, "bpf_run_ctx"))
+			has_guard_per_task |= has_member(btf, type, "prog");
+	}
+	return has_guard_per_task;
+}
+
+struct error *probe_kernel(struct kernel_support *support)
+{
+	struct btf *btf = btf__parse_raw(btf_path);
+
+	if (!btf)
+		return failure(
+			"cannot read the kernel's BTF from %s: %m; if the kernel is newer than "
+			"libbpf, upgrade libbpf",
+			btf_path);
+	*support = (struct kernel_support){ 0 };
+
+	/* Hooks became preemptible when they became able to sleep. */
+	bool is_preemptible = !try_empty_program(BPF_F_SLEEPABLE);
+	bool has_guard_per_task = search_btf(btf, support);
+
+	btf__free(btf);
+	support->has_sleepable_hooks = is_preemptible && has_guard_per_task;
+	support->skips_raw_hooks = is_preemptible && !has_guard_per_task;
+	return NULL;
+}
+
+static int open_tracefs(void)
+{
+	static const char usual[] = "/sys/kernel/tracing";
+
+	if (!access("/sys/kernel/tracing/events", F_OK))
+		return open(usual, O_PATH | O_CLOEXEC);
+
+	AUTO_CLOSE int context = fsopen("tracefs", FSOPEN_CLOEXEC);
+	if (context < 0 || fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
+		return -1;
+	return fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY);
+}
+
+struct error *find_tracepoint(const char *name, uint64_t *id)
+{
+	AUTO_FREE char *path = format_string("events/%s/id", name);
+	AUTO_CLOSE int root = open_tracefs();
+	AUTO_CLOSE int file = root < 0 ? -1 : openat(root, path, O_RDONLY | O_CLOEXEC);
+	char digits[24] = "";
+
+	if (file < 0 || read(file, digits, sizeof(digits) - 1) <= 0)
+		return failure(
+			"cannot read %s from tracefs, which this kernel's hooks need: %m; try: "
+			"sudo mount -t tracefs none /sys/kernel/tracing",
+			path);
+	*id = strtoull(digits, NULL, 10);
+	return NULL;
+}

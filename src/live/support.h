@@ -1,0 +1,25 @@
+/* What this kernel and this user allow. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct kernel_support {
+	/* Syscall hooks may sleep, so they can read a page that is not yet faulted in. */
+	bool has_sleepable_hooks;
+	/* While one task is preempted in a raw hook, others on its CPU bypass the hook. */
+	bool skips_raw_hooks;
+	bool has_cast;
+	bool has_exec_tracepoint;
+	bool has_ring_tracepoints;
+};
+
+struct error *check_privilege(void);
+struct error *check_btf(void);
+/* Needs both of those. */
+struct error *probe_kernel(struct kernel_support *support);
+
+/* Finds a classic tracepoint's id, without changing the system's mounts. */
+struct error *find_tracepoint(const char *name, uint64_t *id);

@@ -1,0 +1,25 @@
+/* The thread that merges the rings' records, formats them and writes them out. */
+#pragma once
+
+#include "live/hooks.h"
+#include "output/destination.h"
+#include "output/format.h"
+
+struct writer {
+	struct event_sink sink;
+	struct format *format;
+	struct destination *destination;
+	const struct hooks *hooks;
+	const struct drainers *drainers;
+	struct timeline *timeline;
+	struct thread thread;
+	/* Latches: no more records will come; and the thread has ended, perhaps by itself. */
+	int finish, done;
+	struct error *error;
+};
+
+struct error *writer_start(struct writer *writer, const struct live_config *config,
+			   const struct hooks *hooks, const struct drainers *drainers);
+/* Waits for the thread, which writes all that is left. Does nothing if it was never started. */
+void writer_join(struct writer *writer);
+void writer_deinit(struct writer *writer);

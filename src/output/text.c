@@ -1,0 +1,209 @@
+/* The text format's lines. */
+#include <sys/wait.h>
+
+#include "base/memory.h"
+#include "decode/decode.h"
+#include "output/print.h"
+#include "output/text_values.h"
+
+enum {
+	TIME_WIDTH = 10,
+	DURATION_WIDTH = 6,
+	RESULT_COLUMN = 96
+};
+
+struct text_format {
+	struct format format;
+	struct format_options options;
+	struct text_values values;
+	uint64_t origin;
+	bool has_origin;
+};
+
+static void print_time(struct text_format *text, const struct event *event)
+{
+	struct buffer *out = text->values.out;
+	uint64_t time = event->record->time;
+
+	if (!text->has_origin)
+		text->origin = time;
+	text->has_origin = true;
+	set_colour(&text->values, COLOUR_DIM);
+	/* A call that waited can have begun just before the first line did. */
+	print_fixed_point(out, time > text->origin ? (time - text->origin) / 1000 : 0, TIME_WIDTH);
+	if (event->syscall && has_duration(event)) {
+		PRINT_LITERAL(out, " (");
+		print_fixed_point(out, (call_of(event->record)->end_time - time + 500) / 1000,
+				  DURATION_WIDTH);
+		PRINT_LITERAL(out, " ms): ");
+	} else {
+		PRINT_LITERAL(out, " (         ): ");
+	}
+	set_colour(&text->values, COLOUR_PLAIN);
+}
+
+static void print_task(struct text_format *text, const struct record *record)
+{
+	struct buffer *out = text->values.out;
+
+	if (text->options.shows_cpu) {
+		buffer_append(out, "[00", 1 + (record->cpu < 100) + (record->cpu < 10));
+		print_unsigned(out, record->cpu);
+		PRINT_LITERAL(out, "] ");
+	}
+	if (!text->options.hides_comm) {
+		print_escaped(out, record->comm, strnlen(record->comm, COMM_SIZE), '\0');
+		buffer_append_char(out, '/');
+	}
+	print_unsigned(out, record->tid);
+	buffer_append_char(out, ' ');
+}
+
+static void print_error(struct text_format *text, int64_t result)
+{
+	struct error_name error = error_name((int)-result);
+	struct buffer *out = text->values.out;
+
+	set_colour(&text->values, COLOUR_ALARM);
+	buffer_append_string(out, is_restart(result) ? "? " : "-1 ");
+	if (error.name) {
+		buffer_append_string(out, error.name);
+		PRINT_LITERAL(out, " (");
+		buffer_append_string(out, error.meaning);
+	} else {
+		PRINT_LITERAL(out, "(errno ");
+		print_signed(out, -result);
+	}
+	buffer_append_char(out, ')');
+	set_colour(&text->values, COLOUR_PLAIN);
+}
+
+static void print_result(struct text_format *text, const struct event *event, size_t line_start)
+{
+	struct buffer *out = text->values.out;
+	size_t column = out->size - line_start - text->values.invisible_bytes;
+	int64_t result = call_of(event->record)->result;
+
+	if (column < RESULT_COLUMN) {
+		memset(buffer_reserve(out, RESULT_COLUMN), ' ', RESULT_COLUMN - column);
+		out->size += RESULT_COLUMN - column;
+	}
+	PRINT_LITERAL(out, " = ");
+	if (!has_result(event)) {
+		buffer_append_string(
+			out, event->record->flags & CALL_RESULT_LOST ? "? (result lost)" : "?");
+	} else if (is_error(result)) {
+		print_error(text, result);
+	} else {
+		text_values_begin(&text->values);
+		decode_result(event, &text->options.limits, &text->values.sink);
+	}
+}
+
+static void print_call(struct text_format *text, const struct event *event, size_t line_start)
+{
+	struct buffer *out = text->values.out;
+
+	if (event->view == VIEW_CONTINUED)
+		PRINT_LITERAL(out, " ... [continued]: ");
+	set_colour(&text->values, COLOUR_CALL);
+	print_syscall_name(out, event);
+	set_colour(&text->values, COLOUR_PLAIN);
+	buffer_append_char(out, '(');
+	decode_arguments(event, &text->options.limits, &text->values.sink);
+	buffer_append_char(out, ')');
+	if (event->view == VIEW_BEGUN || event->record->flags & CALL_UNFINISHED)
+		PRINT_LITERAL(out, " ...");
+	else
+		print_result(text, event, line_start);
+}
+
+static void print_signal(struct text_format *text, const struct event *event)
+{
+	struct buffer *out = text->values.out;
+
+	PRINT_LITERAL(out, "--- ");
+	set_colour(&text->values, COLOUR_ALARM);
+	print_signal_name(out, event, ((const struct signal_record *)event->record)->info.number);
+	set_colour(&text->values, COLOUR_PLAIN);
+	buffer_append_char(out, ' ');
+	decode_siginfo(event, &text->options.limits, &text->values.sink);
+	PRINT_LITERAL(out, " ---");
+}
+
+static void print_exit(struct buffer *out, const struct event *event)
+{
+	int status = (int)((const struct exit_record *)event->record)->status;
+
+	if (event->record->flags & EXIT_SUPERSEDED) {
+		PRINT_LITERAL(out, "+++ superseded by execve");
+	} else if (WIFEXITED(status)) {
+		PRINT_LITERAL(out, "+++ exited with ");
+		print_unsigned(out, WEXITSTATUS(status));
+	} else {
+		PRINT_LITERAL(out, "+++ killed by ");
+		print_signal_name(out, event, WTERMSIG(status));
+		if (WCOREDUMP(status))
+			PRINT_LITERAL(out, " (core dumped)");
+	}
+	PRINT_LITERAL(out, " +++");
+}
+
+static void print_loss(struct text_format *text, uint64_t count, const char *what)
+{
+	if (!count)
+		return;
+	set_colour(&text->values, COLOUR_ALARM);
+	PRINT_LITERAL(text->values.out, "LOST ");
+	print_unsigned(text->values.out, count);
+	buffer_append_string(text->values.out, what);
+	set_colour(&text->values, COLOUR_PLAIN);
+	buffer_append_char(text->values.out, '\n');
+}
+
+static void write_event(struct format *format, const struct event *event, struct buffer *out)
+{
+	struct text_format *text = container_of(format, struct text_format, format);
+	const struct record *record = event->record;
+	size_t line_start = out->size;
+
+	text->values.out = out;
+	text->values.invisible_bytes = 0;
+	if (record->kind == RECORD_LOST) {
+		const struct losses *losses = &((const struct lost_record *)record)->losses;
+
+		print_loss(text, losses->events, " events!");
+		print_loss(text, losses->notices, " signal or exit notices!");
+		return;
+	}
+	/* Its first line has said all that is known. */
+	if (event->view == VIEW_CONTINUED && record->flags & CALL_UNFINISHED)
+		return;
+
+	print_time(text, event);
+	print_task(text, record);
+	text_values_begin(&text->values);
+	if (record->kind == RECORD_CALL)
+		print_call(text, event, line_start);
+	else if (record->kind == RECORD_SIGNAL)
+		print_signal(text, event);
+	else
+		print_exit(out, event);
+	buffer_append_char(out, '\n');
+}
+
+static void destroy(struct format *format)
+{
+	free(container_of(format, struct text_format, format));
+}
+
+struct format *text_format_create(const struct format_options *options)
+{
+	struct text_format *text = allocate(sizeof(*text));
+
+	text->format = (struct format){ write_event, destroy };
+	text->options = *options;
+	text->has_origin = options->has_absolute_times;
+	text_values_init(&text->values, &text->options);
+	return &text->format;
+}
