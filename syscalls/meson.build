@@ -4,6 +4,7 @@ families = [
   'arch',
   'attributes',
   'bpf',
+  'bpf_info',
   'bpf_names',
   'common',
   'credentials',

@@ -4,8 +4,11 @@
 #include "decode/decoder.h"
 
 #define HOOKS(X)            \
+	X(bpf_info)         \
+	X(capabilities)     \
 	X(device)           \
 	X(hardware_address) \
+	X(io_priority)      \
 	X(ioctl_request)    \
 	X(ipv4)             \
 	X(ipv6)             \
