@@ -21,6 +21,8 @@ static void removed(void)
 	EXPECT("args: { name: [1, 2], nlen: 2 }");
 	TRACED(create_module, "name", 1);
 	EXPECT("name: \"name\", size: 1");
+	TRACED(uselib, "missing");
+	EXPECT("library: \"missing\"");
 	TRACED(get_kernel_syms, 0x1000);
 	EXPECT("table: 0x1000");
 	TRACED(query_module, "name", 0, 0x1000, 1, 0x2000);

@@ -142,6 +142,10 @@ static void ids(void)
 	EXPECT("pid: %d, pgid: -1", GONE);
 	TRACED(setsid);
 	EXPECT("%s", "");
+	if (in_guest()) {
+		TRACED(vhangup);
+		EXPECT("%s", "");
+	}
 	TRACED(set_tid_address, &cleared_at_exit);
 	EXPECT("tidptr: %p", (void *)&cleared_at_exit);
 }
