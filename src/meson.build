@@ -52,6 +52,7 @@ core_dependency = declare_dependency(link_with: core, include_directories: '.', 
 
 live = static_library(
   'live',
+  'live/carriers.c',
   'live/command.c',
   'live/cpus.c',
   'live/drainers.c',
@@ -63,6 +64,7 @@ live = static_library(
   'live/rules.c',
   'live/session.c',
   'live/shared_array.c',
+  'live/socket_peer.c',
   'live/spool.c',
   'live/support.c',
   'live/targets.c',

@@ -15,6 +15,7 @@ families = [
   'futex',
   'io',
   'io_uring',
+  'io_uring_event',
   'io_uring_register',
   'io_uring_sqe',
   'ioctl',

@@ -80,7 +80,8 @@ static void find_declaration(struct parser *parser, struct symbol **numbered)
 /* The row `socketcall_bind` stands for bind, and has its description unless it has its own. */
 static const struct syscall *build_syscall(struct parser *parser, struct symbol *row, int slot)
 {
-	const char *separator = slot >= SYSCALL_NUMBERS ? strchr(row->name.text, '_') : NULL;
+	bool is_subcall = slot >= SOCKETCALL_BASE && slot < RING_OPERATION_SLOT;
+	const char *separator = is_subcall ? strchr(row->name.text, '_') : NULL;
 	struct symbol *plain =
 		separator ? lexer_intern(&parser->lexer, separator + 1, strlen(separator + 1))
 			  : row;

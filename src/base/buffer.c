@@ -13,3 +13,11 @@ void buffer_deinit(struct buffer *buffer)
 	free(buffer->bytes);
 	*buffer = (struct buffer){ 0 };
 }
+
+bool ids_contain(const struct buffer *ids, uint32_t id)
+{
+	for (size_t i = 0; i < BUFFER_COUNT(ids, uint32_t); i++)
+		if (BUFFER_ELEMENTS(ids, uint32_t)[i] == id)
+			return true;
+	return false;
+}

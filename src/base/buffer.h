@@ -1,7 +1,9 @@
 /* A growing run of bytes. A zeroed buffer is empty. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct buffer {
@@ -47,3 +49,6 @@ static inline void buffer_append_char(struct buffer *buffer, char c)
 #define BUFFER_PUSH(buffer, element) buffer_append(buffer, &(element), sizeof(element))
 #define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
 #define BUFFER_ELEMENTS(buffer, type) ((type *)(buffer)->bytes)
+
+/* For an array of uint32_t. */
+bool ids_contain(const struct buffer *ids, uint32_t id);

@@ -29,10 +29,8 @@ INLINE void show_sleeping_call(struct task_struct *task, const struct task_state
 	identify(own->task, &state->capture.record.head);
 	forget_paths(state);
 	begin_record(state, task, CALL_NO_START | CALL_FOUND);
-	if (settings.captures_memory && state->rule.plans[PHASE_ENTRY] != PLAN_END) {
-		plan_start(&state->capture, state->rule.plans[PHASE_ENTRY], CHUNK_INPUT);
+	if (start_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END))
 		bpf_loop(MOST_LOOPS, step_other_task, &run, 0);
-	}
 	/* If this is lost, the call still shows when it returns. */
 	if (own->stage == STAGE_IDLE && task->__state & TASK_ASLEEP)
 		send_call(state, CALL_ENTERED);

@@ -4,26 +4,36 @@
 #include "bpf/arch.h"
 #include "bpf/names.h"
 
+/* Plans find an io_uring operation's SQE here, where no program has memory. */
+enum {
+	SUBMISSION_ADDRESS = SMALLEST_PAGE,
+	SUBMISSION_SIZE = 64
+};
+
 INLINE const struct op *plan_op(__u32 index)
 {
 	return bpf_map_lookup_elem(&plan_ops, &index);
 }
 
-INLINE long read_memory(const struct run *run, void *to, __u32 size, __u64 address)
+INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 address)
 {
 	if (run->other_task)
 		return bpf_copy_from_user_task(to, size, (void *)address, run->other_task, 0);
-	if (settings.can_sleep)
+	if (run->submission && address >= SUBMISSION_ADDRESS &&
+	    address - SUBMISSION_ADDRESS < SUBMISSION_SIZE && size <= SUBMISSION_SIZE)
+		return bpf_probe_read_kernel(to, size,
+					     run->submission + (address % SUBMISSION_SIZE));
+	if (settings.can_sleep && !run->submission)
 		return bpf_copy_from_user(to, size, (void *)address);
 	return bpf_probe_read_user(to, size, (void *)address);
 }
 
-INLINE long read_string(const struct run *run, void *to, __u32 size, __u64 address)
+INLINE long read_string(const struct run *run, void *to, __u64 size, __u64 address)
 {
 	return run->other_task ? -1 : bpf_probe_read_user_str(to, size, (void *)address);
 }
 
-INLINE long measure_string(void *string, __u32 size)
+INLINE long measure_string(void *string, __u64 size)
 {
 	return bpf_probe_read_kernel_str(string, size, string);
 }
@@ -35,10 +45,9 @@ INLINE struct gauge *send_call(struct task_state *state, __u16 flags)
 	__u16 lasting_flags = capture->record.head.flags;
 	__u64 used = capture->used;
 
-	OPAQUE(used);
-	if (used > sizeof(capture->chunks) || state->is_broken)
+	if (state->is_broken)
 		return 0;
-
+	CLAMP(used, sizeof(capture->chunks));
 	capture->record.head.flags = lasting_flags | flags;
 
 	struct gauge *gauge = ring_send(&capture->record.head, sizeof(capture->record) + used);
@@ -104,35 +113,62 @@ INLINE void flush_unfinished_call(struct task_state *state)
 		abandon_call(state);
 }
 
+/* Returns whether there is anything to run. One loop runs both plans, so it is verified once. */
+INLINE bool start_plans(struct task_state *state, __u32 inputs, __u32 outputs)
+{
+	bool has_inputs = inputs != PLAN_END;
+
+	plan_start(&state->capture, has_inputs ? inputs : outputs,
+		   has_inputs ? CHUNK_INPUT : CHUNK_OUTPUT);
+	state->following_plan = has_inputs ? outputs : PLAN_END;
+	return settings.captures_memory && state->capture.next_op != PLAN_END;
+}
+
+INLINE bool plan_step_then_outputs(const struct run *run)
+{
+	struct task_state *state = (struct task_state *)run->capture;
+
+	if (!plan_step(run))
+		return false;
+	if (state->following_plan == PLAN_END)
+		return true;
+	plan_start(run->capture, state->following_plan, CHUNK_OUTPUT);
+	state->following_plan = PLAN_END;
+	return false;
+}
+
 static long step_own_task(__u32 turn, struct capture **capture)
 {
 	(void)turn;
-	return plan_step(&(struct run){ *capture, 0 });
+	return plan_step_then_outputs(&(struct run){ *capture });
 }
 
-INLINE void run_plan(struct task_state *state, __u32 first_op, enum chunk_kind kind)
+INLINE void run_plans(struct task_state *state, __u32 inputs, __u32 outputs)
 {
 	struct capture *capture = &state->capture;
 
-	if (!settings.captures_memory || first_op == PLAN_END)
-		return;
-	plan_start(capture, first_op, kind);
-	bpf_loop(MOST_LOOPS, step_own_task, &capture, 0);
+	if (start_plans(state, inputs, outputs))
+		bpf_loop(MOST_LOOPS, step_own_task, &capture, 0);
 }
 
-INLINE __u32 slot_of(int number)
+INLINE __u32 output_plan(const struct task_state *state, long result)
 {
-	__u64 slot = (__u32)number;
+	if (!is_error(result))
+		return state->rule.plans[PHASE_SUCCESS];
+	return is_interruption(result) ? state->rule.plans[PHASE_INTERRUPTED] : PLAN_END;
+}
 
-	OPAQUE(slot);
-	return slot < SYSCALL_NUMBERS ? slot : UNKNOWN_SLOT;
+INLINE __u64 slot_of(int number)
+{
+	__u64 slot = (__u32)number < SYSCALL_NUMBERS ? (__u32)number : UNKNOWN_SLOT;
+
+	CLAMP(slot, UNKNOWN_SLOT);
+	return slot;
 }
 
 INLINE void look_up_rule(struct task_state *state, bool is_compat, __u64 slot)
 {
-	OPAQUE(slot);
-	if (slot >= SYSCALL_SLOTS)
-		slot = UNKNOWN_SLOT;
+	CLAMP(slot, UNKNOWN_SLOT);
 	state->capture.record.slot = slot;
 	state->rule = is_compat ? tables.rules[1][slot] : tables.rules[0][slot];
 }
@@ -152,8 +188,9 @@ INLINE void demultiplex(const struct run *run, bool is_compat)
 
 	__u64 *wide = (__u64 *)state->capture.window;
 	const __u32 *narrow = (__u32 *)wide;
-	__u64 size = state->rule.argument_count % 8 * (is_compat ? sizeof(*narrow) : sizeof(*wide));
+	__u64 size = state->rule.argument_count * (is_compat ? sizeof(*narrow) : sizeof(*wide));
 
+	CLAMP(size, WINDOW_SIZE);
 	if (!size || (!is_ipc && read_memory(run, wide, size, record->arguments[1]))) {
 		look_up_rule(state, is_compat, outer_slot);
 	} else if (is_ipc) {

@@ -1,5 +1,6 @@
 /* The entry points. src/live/handlers.c chooses among them by what the kernel can do. */
 #include "bpf/attach.h"
+#include "bpf/io_uring.h"
 #include "bpf/syscall_hooks.h"
 #include "bpf/task_hooks.h"
 
@@ -110,6 +111,27 @@ SEC("kprobe/begin_new_exec")
 int probed_exec(void)
 {
 	retry_exec_inputs();
+	return 0;
+}
+
+/* Its tracepoint's name depends on the kernel. */
+SEC("raw_tp")
+int on_submission(const __u64 *arguments)
+{
+	submit_operation(arguments[0]);
+	return 0;
+}
+
+SEC("raw_tp/io_uring_complete")
+int on_completion(const __u64 *arguments)
+{
+	struct completion completion;
+
+	if (settings.is_cqe_in_arguments)
+		completion = (struct completion){ arguments[2], (__s32)arguments[3], arguments[4] };
+	else
+		bpf_probe_read_kernel(&completion, sizeof(completion), (void *)arguments[2]);
+	complete_operation(arguments[1], &completion);
 	return 0;
 }
 

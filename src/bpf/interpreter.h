@@ -10,13 +10,15 @@
 #include "wire/record.h"
 
 #define INLINE static inline __attribute__((always_inline))
-/* Keeps the compiler from using an unchecked copy of a value that the verifier must see bounded. */
-#define OPAQUE(value) __asm__ volatile("" : "+r"(value))
 
 #ifdef __bpf__
 /* The supported machines load from any address, and clang would go byte by byte. */
 #define UNALIGNED
+/* In assembly, since the compiler is apt to check one copy of a value and then use another. */
+#define CLAMP(variable, most) \
+	__asm__ volatile("if %0 <= %1 goto +1\n%0 = %1" : "+r"(variable) : "i"(most))
 #else
+#define CLAMP(variable, most) ((variable) = operate(OP_MIN, variable, most))
 #define UNALIGNED __attribute__((aligned(1), may_alias))
 #endif
 typedef __u16 UNALIGNED unaligned_u16;
@@ -53,14 +55,16 @@ struct run {
 	struct capture *capture;
 	/* Whose memory to read, if not the current task's. */
 	void *other_task;
+	/* The SQE, if the plan is for an io_uring operation. */
+	const void *submission;
 };
 
 INLINE const struct op *plan_op(__u32 index);
 /* Returns 0, or a negative errno. */
-INLINE long read_memory(const struct run *run, void *to, __u32 size, __u64 address);
+INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 address);
 /* Like strscpy, with the NUL counted. May fail where read_memory() would not. */
-INLINE long read_string(const struct run *run, void *to, __u32 size, __u64 address);
-INLINE long measure_string(void *string, __u32 size);
+INLINE long read_string(const struct run *run, void *to, __u64 size, __u64 address);
+INLINE long measure_string(void *string, __u64 size);
 /* Sends the chunks so far, and returns whether the call may capture more. */
 INLINE bool send_part(struct capture *capture);
 INLINE void capture_fd(const struct run *run, __u32 fd);
@@ -73,9 +77,7 @@ INLINE struct chunk *begin_chunk(struct capture *capture, __u16 kind, __u64 key)
 		return 0;
 
 	__u64 used = capture->used;
-	OPAQUE(used);
-	if (used > SEND_MARK)
-		return 0;
+	CLAMP(used, SEND_MARK);
 
 	struct chunk *chunk = (struct chunk *)(capture->chunks + used);
 	chunk->key = key;
@@ -96,7 +98,7 @@ INLINE __u64 rest_of_page(__u64 address)
 }
 
 /* Returns how many bytes were taken, fewer than `size` at a string's end, or a negative errno. */
-INLINE long read_piece(const struct run *run, __u8 *to, __u32 size, __u64 address, bool is_string)
+INLINE long read_piece(const struct run *run, __u8 *to, __u64 size, __u64 address, bool is_string)
 {
 	long length = is_string ? read_string(run, to, size + 1, address) : -1;
 
@@ -121,9 +123,7 @@ INLINE bool copy_piece(const struct run *run, __u64 start, __u64 total, bool is_
 
 	/* A piece stays within a page, so all that is readable gets read. */
 	__u64 size = operate(OP_MIN, total - copied, rest_of_page(address));
-	OPAQUE(size);
-	if (size > PIECE_SIZE)
-		size = PIECE_SIZE;
+	CLAMP(size, PIECE_SIZE);
 
 	long taken = read_piece(run, chunk->bytes, size, address, is_string);
 	if (taken < 0) {
@@ -146,9 +146,7 @@ INLINE bool move_window(const struct run *run, __u64 address, __u32 width)
 	struct capture *capture = run->capture;
 	__u64 size = operate(OP_MAX, width, rest_of_page(address));
 
-	OPAQUE(size);
-	if (size > WINDOW_SIZE)
-		size = WINDOW_SIZE;
+	CLAMP(size, WINDOW_SIZE);
 	capture->window_end = 0;
 	if (read_memory(run, capture->window, size, address)) {
 		capture->has_faulted = true;

@@ -193,6 +193,7 @@ struct task_struct {
 	struct hlist_node pid_links[1];
 	const struct cred *real_cred;
 	char comm[16];
+	void *mm;
 	struct fs_struct *fs;
 	struct files_struct *files;
 	struct signal_struct *signal;
@@ -203,6 +204,21 @@ struct task_struct {
 	} pending;
 	struct css_set *cgroups;
 	void *bpf_storage;
+};
+
+struct io_ring_ctx {
+	unsigned int flags;
+	unsigned int cached_sq_head;
+	unsigned int sq_entries;
+	__u32 *sq_array;
+	void *sq_sqes;
+};
+
+struct io_kiocb {
+	struct io_ring_ctx *ctx;
+	struct io_cqe {
+		__u64 user_data;
+	} cqe;
 };
 
 struct trace_event_raw_sys_exit {

@@ -75,7 +75,7 @@ INLINE __u64 path_signature(__u64 file)
 
 	/* 1 if it is linked, without a branch for the verifier to follow. */
 	link |= -link;
-	OPAQUE(link);
+	__asm__ volatile("" : "+r"(link));
 	hash = mix(hash, link >> 63);
 #pragma nounroll
 	for (int depth = 0; depth < SIGNED_DEPTH; depth++) {

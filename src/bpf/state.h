@@ -11,6 +11,7 @@
 
 enum tracing {
 	TRACING_OFF,
+	TRACING_OFF_FOR_TREE,
 	TRACING_FROM_EXEC,
 	TRACING_ON,
 };
@@ -33,6 +34,7 @@ struct task_state {
 	/* Of the files whose paths user space has. 0: none. */
 	__u64 fd_signatures[FD_CACHE_SLOTS];
 	struct rule rule;
+	__u16 following_plan;
 	__u8 tracing;
 	__u8 stage;
 	/* A part of this call was lost, and the rest must not be sent. */

@@ -38,7 +38,7 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 		return;
 	flush_unfinished_call(state);
 	set_stage(state, STAGE_IDLE);
-	recognize_call(&(struct run){ &state->capture, 0 }, task, regs, number);
+	recognize_call(&(struct run){ &state->capture }, task, regs, number);
 	if (state->tracing == TRACING_FROM_EXEC && state->rule.flags & RULE_EXEC)
 		state->tracing = TRACING_ON;
 	if (!control.is_enabled)
@@ -52,16 +52,8 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
 	begin_record(state, task, 0);
-	run_plan(state, state->rule.plans[PHASE_ENTRY], CHUNK_INPUT);
+	run_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END);
 	hold_entry(state);
-}
-
-/* For the rare runs, so that the interpreter is verified once for all of them. */
-VERIFIED_ONCE int capture_inputs_late(struct task_state *state, __u32 first_op)
-{
-	if (state)
-		run_plan(state, first_op, CHUNK_INPUT);
-	return 0;
 }
 
 /* A call that seccomp denied, or that began before the trace did. Returns whether it is shown. */
@@ -70,7 +62,7 @@ INLINE bool recover_entry(struct task_state *state, const struct task_struct *ta
 {
 	int number = syscall_number(regs);
 
-	recognize_call(&(struct run){ &state->capture, 0 }, task, regs, number);
+	recognize_call(&(struct run){ &state->capture }, task, regs, number);
 	/* A return from a signal handler forgets its number. */
 	if (number == -1 || !(state->rule.flags & RULE_SELECTED) || !is_shown(task, state) ||
 	    (state->rule.flags & RULE_FORK && !result))
@@ -93,13 +85,6 @@ INLINE __u32 late_plan(const struct task_state *state, long result)
 	if (is_error(result))
 		return state->rule.plans[has_no_entry ? PHASE_ENTRY : PHASE_RETRY];
 	return state->rule.flags & RULE_EXEC ? PLAN_END : state->rule.plans[PHASE_RETRY];
-}
-
-INLINE __u32 output_plan(const struct task_state *state, long result)
-{
-	if (!is_error(result))
-		return state->rule.plans[PHASE_SUCCESS];
-	return is_interruption(result) ? state->rule.plans[PHASE_INTERRUPTED] : PLAN_END;
 }
 
 INLINE bool is_filtered_out(const struct call_record *record)
@@ -126,11 +111,8 @@ INLINE void finish_call(struct task_state *state, long result)
 	if (state->rule.flags & RULE_WAITS && !is_error(result))
 		record->head.flags |= CALL_AT_END;
 
-	__u32 inputs = late_plan(state, result);
-	if (inputs != PLAN_END)
-		capture_inputs_late(state, inputs);
 	state->capture.registers[REGISTER_RESULT] = result;
-	run_plan(state, output_plan(state, result), CHUNK_OUTPUT);
+	run_plans(state, late_plan(state, result), output_plan(state, result));
 
 	const struct gauge *gauge = send_call(state, CALL_RETURNED);
 	if (!gauge)
@@ -166,7 +148,7 @@ INLINE void retry_exec_inputs(void)
 		return;
 	set_stage(state, STAGE_BUSY);
 	state->capture.record.end_time = bpf_ktime_get_ns();
-	run_plan(state, state->rule.plans[PHASE_RETRY], CHUNK_INPUT);
+	run_plans(state, state->rule.plans[PHASE_RETRY], PLAN_END);
 	if (state->is_entry_sent)
 		set_stage(state, STAGE_SENT);
 	else

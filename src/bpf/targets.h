@@ -6,6 +6,7 @@
 /* From an id, in calltap's pid namespace, to its enum listing. */
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(map_flags, BPF_F_NO_PREALLOC);
 	__type(key, __u32);
 	__type(value, __u32);
 } listed SEC(".maps");
@@ -123,7 +124,13 @@ INLINE void adopt(struct task_struct *task, enum tracing tracing)
 	state->kernel_tid = task->pid;
 	state->capture.record.head.pid = identity.pid;
 	state->capture.record.head.tid = identity.tid;
-	if ((listing_of(identity.pid) | listing_of(identity.tid)) & LISTED_EXCLUDED)
+
+	__u32 listing = listing_of(identity.pid) | listing_of(identity.tid);
+	if (listing & LISTED_EXCLUDED_TREE || tracing == TRACING_OFF_FOR_TREE) {
+		state->tracing = TRACING_OFF_FOR_TREE;
+		return;
+	}
+	if (listing & LISTED_EXCLUDED)
 		return;
 
 	__sync_fetch_and_add(&control.live_tasks, 1);
@@ -149,6 +156,7 @@ INLINE bool is_named(const struct task_struct *task)
 INLINE void follow_child(struct task_struct *parent, struct task_struct *child)
 {
 	bool is_thread = child->tgid == parent->tgid;
+	const struct task_state *state = parent->bpf_storage ? state_of(parent) : 0;
 	enum tracing tracing = TRACING_ON;
 
 	if ((__u32)parent->tgid == control.tracer.kernel_pid) {
@@ -158,10 +166,12 @@ INLINE void follow_child(struct task_struct *parent, struct task_struct *child)
 		if (settings.scope == SCOPE_LISTED)
 			return;
 		tracing = TRACING_FROM_EXEC;
+	} else if (state && state->tracing == TRACING_OFF_FOR_TREE) {
+		tracing = TRACING_OFF_FOR_TREE;
 	} else if (settings.scope != SCOPE_ALL) {
 		/* A named parent may not have been adopted yet. */
 		if (!(settings.inherits & (is_thread ? INHERIT_THREADS : INHERIT_PROCESSES)) ||
-		    (!state_of(parent) && !is_named(parent)))
+		    (!state && !is_named(parent)))
 			return;
 	}
 	adopt(child, tracing);

@@ -97,7 +97,7 @@ INLINE void end_task(void)
 	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
 	struct exit_record record = { .head.kind = RECORD_EXIT };
 
-	if (!state || state->tracing == TRACING_OFF)
+	if (!state || state->tracing < TRACING_FROM_EXEC)
 		return;
 
 	const struct signal_struct *signal = task->signal;

@@ -253,6 +253,16 @@ static bool is_in_view(const struct decoder *decoder, const struct type *type)
 	}
 }
 
+/* The fields of a struct behind a parameter with no name count as parameters. */
+static void walk_embedded(struct decoder *decoder, const struct object *parameter)
+{
+	if (parameter->type->kind != TYPE_POINTER || parameter->type->inner->kind != TYPE_STRUCT)
+		return;
+
+	struct object target = dereference(decoder, parameter, parameter->address);
+	walk_fields(decoder, &target);
+}
+
 void decode_arguments(const struct event *event, const struct limits *limits,
 		      struct value_sink *sink)
 {
@@ -266,11 +276,13 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 	     field++) {
 		struct object object = field_of(&decoder, &parameters, field);
 
-		if (!field->name)
+		if (field->is_result && !has_result(event))
 			continue;
-		if (!settle(&decoder, &object))
+		if (!field->name)
+			walk_embedded(&decoder, &object);
+		else if (!settle(&decoder, &object))
 			put_address(&decoder, &object, object.address);
-		else if (is_in_view(&decoder, object.type))
+		else if (field->is_result || is_in_view(&decoder, object.type))
 			walk(&decoder, &object);
 	}
 }

@@ -6,6 +6,9 @@
 #include "base/memory.h"
 #include "event/flatten.h"
 
+/* No tid has it. */
+#define OPERATION_BIT (1U << 31)
+
 struct task {
 	uint32_t tid;
 	/* The chunks of the parts so far. */
@@ -117,6 +120,8 @@ static void finish_open_call(struct timeline *timeline, struct task *task,
 	joined->head.flags |= record->head.flags & (CALL_RETURNED | CALL_NO_RESULT);
 	joined->end_time = record->end_time;
 	joined->result = record->result;
+	if (record->head.flags & CALL_RING_OPERATION)
+		joined->arguments[1] = record->arguments[1];
 	backlog_end_call(&timeline->backlog, task->open);
 	task->open = NULL;
 }
@@ -141,7 +146,10 @@ static bool continues_found_call(const struct task *task, const struct call_reco
 static void add_call(struct timeline *timeline, const struct call_record *record, size_t size)
 {
 	unsigned flags = record->head.flags;
-	struct task *task = task_for(timeline, record->head.tid);
+	/* A thread has many operations in flight, so each counts as a task of its own. */
+	struct task *task = task_for(timeline, flags & CALL_RING_OPERATION
+						       ? (uint32_t)record->number | OPERATION_BIT
+						       : record->head.tid);
 	struct task *sender = flags & CALL_FOUND ? &timeline->finder : task;
 
 	if (flags & CALL_FIRST) {
@@ -157,6 +165,8 @@ static void add_call(struct timeline *timeline, const struct call_record *record
 		add_whole_call(timeline, task, record, size);
 	else if (!task->open)
 		open_call(timeline, task, sender, record, size);
+	if (flags & CALL_RING_OPERATION && flags & CALL_RETURNED)
+		end_task(timeline, task, 0);
 }
 
 static void add_notice(struct timeline *timeline, const struct record *record, size_t size)

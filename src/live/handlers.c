@@ -6,25 +6,28 @@ static const char exec_detail[] = "those arguments of execve that the program ne
 
 /* In the order of attachment: a task's end must be seen from the moment that it is followed. */
 const struct handler handlers[HANDLER_COUNT] = {
-	{ "find_tracer", ALWAYS, ROLE_CALLED, NULL, NULL },
-	{ "each_task", WITH_RUNNING_TARGETS, ROLE_CALLED, NULL, NULL },
-	{ "on_task_end", WITH_RAW_HOOKS, ROLE_NOTICE, NULL, NULL },
+	{ "find_tracer", ALWAYS, ROLE_CALLED },
+	{ "each_task", WITH_RUNNING_TARGETS, ROLE_CALLED },
+	{ "on_task_end", WITH_RAW_HOOKS, ROLE_NOTICE },
 	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE, NULL, "sched/sched_process_exit" },
-	{ "on_switch", ALWAYS, ROLE_SUPPORT, "showing calls while they block", NULL },
-	{ "on_signal", ALWAYS, ROLE_NOTICE, "handled signals", NULL },
-	{ "on_signal_sent", ALWAYS, ROLE_NOTICE, "ignored and fatal signals", NULL },
-	{ "on_exec", WITH_EXEC_TRACEPOINT, ROLE_SUPPORT, exec_detail, NULL },
-	{ "probed_exec", WITH_EXEC_PROBE, ROLE_SUPPORT, exec_detail, NULL },
-	{ "on_return", WITH_RAW_HOOKS, ROLE_SYSCALL, NULL, NULL },
-	{ "on_enter", WITH_RAW_HOOKS, ROLE_SYSCALL, NULL, NULL },
+	{ "on_switch", ALWAYS, ROLE_SUPPORT, "showing calls while they block" },
+	{ "on_signal", ALWAYS, ROLE_NOTICE, "handled signals" },
+	{ "on_signal_sent", ALWAYS, ROLE_NOTICE, "ignored and fatal signals" },
+	{ "on_exec", WITH_EXEC_TRACEPOINT, ROLE_SUPPORT, exec_detail },
+	{ "probed_exec", WITH_EXEC_PROBE, ROLE_SUPPORT, exec_detail },
+	{ "on_completion", WITH_RING_COMPLETIONS, ROLE_EVENT,
+	  "the results of io_uring operations" },
+	{ "on_submission", WITH_RING_OPERATIONS, ROLE_EVENT, "io_uring operations" },
+	{ "on_return", WITH_RAW_HOOKS, ROLE_SYSCALL },
+	{ "on_enter", WITH_RAW_HOOKS, ROLE_SYSCALL },
 	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls/sys_exit" },
 	{ "classic_enter", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls/sys_enter" },
-	{ "on_first_wakeup", WITH_CLASSIC_HOOKS, ROLE_SUPPORT, NULL, NULL },
-	{ "on_fork", ALWAYS, ROLE_SUPPORT, NULL, NULL },
+	{ "on_first_wakeup", WITH_CLASSIC_HOOKS, ROLE_SUPPORT },
+	{ "on_fork", ALWAYS, ROLE_SUPPORT },
 };
 
 bool handler_is_needed(const struct handler *handler, const struct kernel_support *support,
-		       bool has_running_targets)
+		       const struct live_config *config)
 {
 	switch (handler->condition) {
 	case WITH_RAW_HOOKS:
@@ -36,7 +39,15 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 	case WITH_EXEC_PROBE:
 		return !support->has_sleepable_hooks && !support->has_exec_tracepoint;
 	case WITH_RUNNING_TARGETS:
-		return has_running_targets;
+		return config->targets.is_system_wide || targets_are_listed(&config->targets) ||
+		       config->delay_ns;
+	case WITH_RING_OPERATIONS:
+		return support->submission_tracepoint &&
+		       selection_has(&config->selection, host_abis[0], RING_OPERATION_SLOT);
+	case WITH_RING_COMPLETIONS:
+		return support->submission_tracepoint &&
+		       (selection_has(&config->selection, host_abis[0], RING_OPERATION_SLOT) ||
+			selection_has(&config->selection, host_abis[0], RING_COMPLETION_SLOT));
 	default:
 		return true;
 	}

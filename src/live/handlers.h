@@ -1,6 +1,7 @@
 /* The BPF programs: which of them this kernel needs, and what each one's absence costs. */
 #pragma once
 
+#include "live/config.h"
 #include "live/support.h"
 
 enum handler_condition {
@@ -10,6 +11,8 @@ enum handler_condition {
 	WITH_EXEC_TRACEPOINT,
 	WITH_EXEC_PROBE,
 	WITH_RUNNING_TARGETS,
+	WITH_RING_OPERATIONS,
+	WITH_RING_COMPLETIONS,
 };
 
 enum handler_role {
@@ -17,6 +20,8 @@ enum handler_role {
 	ROLE_CALLED,
 	/* Sleeps if it can, and sheds detail if the verifier rejects it. A skip loses an event. */
 	ROLE_SYSCALL,
+	/* A skip loses an event. */
+	ROLE_EVENT,
 	/* A skip loses a notice. */
 	ROLE_NOTICE,
 	/* A skip loses nothing that is not made up for. */
@@ -34,9 +39,9 @@ struct handler {
 };
 
 enum {
-	HANDLER_COUNT = 15
+	HANDLER_COUNT = 17
 };
 extern const struct handler handlers[HANDLER_COUNT];
 
 bool handler_is_needed(const struct handler *handler, const struct kernel_support *support,
-		       bool has_running_targets);
+		       const struct live_config *config);

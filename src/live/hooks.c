@@ -28,8 +28,7 @@ uint64_t hooks_now(const struct hooks *hooks)
 	return monotonic_ns() + (uint64_t)hooks->clock_offset;
 }
 
-static struct error *list_ids(const struct hooks *hooks, const struct buffer *ids,
-			      enum listing listing)
+struct error *hooks_list(const struct hooks *hooks, const struct buffer *ids, enum listing listing)
 {
 	int map = bpf_map__fd(hooks->object->maps.listed);
 
@@ -59,13 +58,17 @@ static struct error *open_classic_event(const char *tracepoint, int cpu, int *fd
 		       : NULL;
 }
 
-static struct error *attach(const struct handler *handler, struct hook *hook)
+static struct error *attach(const struct hooks *hooks, const struct handler *handler,
+			    struct hook *hook)
 {
 	int event;
 
 	if (handler->tracepoint) {
 		TRY(open_classic_event(handler->tracepoint, sched_getcpu(), &event));
 		hook->link = bpf_program__attach_perf_event(hook->program, event);
+	} else if (hook->program == hooks->object->progs.on_submission) {
+		hook->link = bpf_program__attach_raw_tracepoint(
+			hook->program, hooks->support.submission_tracepoint);
 	} else {
 		hook->link = bpf_program__attach(hook->program);
 	}
@@ -80,12 +83,12 @@ static struct error *attach(const struct handler *handler, struct hook *hook)
 struct error *hooks_attach(struct hooks *hooks, const struct targets *targets)
 {
 	TRY(locate_tracer(hooks));
-	TRY(list_ids(hooks, &targets->pids, LISTED_PROCESS));
-	TRY(list_ids(hooks, &targets->tids, LISTED_THREAD));
-	TRY(list_ids(hooks, &targets->excluded_pids, LISTED_EXCLUDED));
+	TRY(hooks_list(hooks, &targets->pids, LISTED_PROCESS));
+	TRY(hooks_list(hooks, &targets->tids, LISTED_THREAD));
+	TRY(hooks_list(hooks, &targets->excluded_pids, LISTED_EXCLUDED));
 	for (int i = 0; i < HANDLER_COUNT; i++)
 		if (hooks->each[i].is_wanted && handlers[i].role != ROLE_CALLED)
-			TRY(attach(&handlers[i], &hooks->each[i]));
+			TRY(attach(hooks, &handlers[i], &hooks->each[i]));
 	return NULL;
 }
 
@@ -122,7 +125,7 @@ struct losses hooks_count_skips(struct hooks *hooks)
 		if (!hook->link || handlers[i].role == ROLE_SUPPORT ||
 		    bpf_obj_get_info_by_fd(bpf_program__fd(hook->program), &info, &size))
 			continue;
-		*(handlers[i].role == ROLE_SYSCALL ? &losses.events : &losses.notices) +=
+		*(handlers[i].role == ROLE_NOTICE ? &losses.notices : &losses.events) +=
 			info.recursion_misses - hook->counted_skips;
 		hook->counted_skips = info.recursion_misses;
 	}

@@ -25,6 +25,8 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 			 struct tables *tables, const struct drainers *drainers);
 
 /* hooks.c */
+/* `ids` is an array of uint32_t. Call it before attaching. */
+struct error *hooks_list(const struct hooks *hooks, const struct buffer *ids, enum listing listing);
 struct error *hooks_attach(struct hooks *hooks, const struct targets *targets);
 /* Takes up the targets that already run and, once tracing is enabled, shows their calls. */
 struct error *hooks_visit_tasks(struct hooks *hooks);

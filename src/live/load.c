@@ -12,6 +12,9 @@
 enum {
 	LOG_SIZE = 8 << 20
 };
+enum {
+	MOST_CARRIERS = 1024
+};
 
 struct loader {
 	struct hooks *hooks;
@@ -19,6 +22,8 @@ struct loader {
 	const struct tables *tables;
 	const struct drainers *drainers;
 	char *logs[HANDLER_COUNT];
+	/* What to say of each rejected handler, if the rest is then accepted. */
+	char *warnings[HANDLER_COUNT];
 };
 
 static int print_libbpf(enum libbpf_print_level level, const char *format, va_list arguments)
@@ -34,6 +39,7 @@ static struct settings settings_for(const struct live_config *config,
 	struct settings settings = {
 		.can_sleep = support->has_sleepable_hooks,
 		.can_cast = support->has_cast,
+		.is_cqe_in_arguments = support->is_cqe_in_arguments,
 		.captures_memory = true,
 		.captures_paths = true,
 		.scope = targets->is_system_wide ? SCOPE_ALL : SCOPE_COMMAND,
@@ -65,6 +71,9 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 	size_t listed = targets->pids.size + targets->tids.size + targets->excluded_pids.size;
 
 	object->rodata->settings = hooks->settings;
+	/* Its buckets are made at once, whether it is used or not. */
+	if (!selection_has(&loader->config->selection, host_abis[0], RING_OPERATION_SLOT))
+		bpf_map__set_max_entries(object->maps.operations, 1);
 	object->bss->tables = *loader->tables;
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		struct bpf_program *program =
@@ -77,7 +86,8 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 		if (handlers[i].role == ROLE_SYSCALL && hooks->settings.can_sleep)
 			bpf_program__set_flags(program, BPF_F_SLEEPABLE);
 	}
-	return bpf_map__set_max_entries(object->maps.listed, 1 + listed / sizeof(uint32_t)) ||
+	return bpf_map__set_max_entries(object->maps.listed,
+					MOST_CARRIERS + listed / sizeof(uint32_t)) ||
 	       bpf_map__reuse_fd(object->maps.rings, loader->drainers->rings_fd) ||
 	       bpf_map__reuse_fd(object->maps.gauges, loader->drainers->gauges.fd) ||
 	       bpf_map__reuse_fd(object->maps.plan_ops, hooks->ops.fd);
@@ -111,12 +121,12 @@ static const char *shed_detail(struct hooks *hooks, int rejected)
 	}
 	if (settings->captures_memory) {
 		settings->captures_memory = false;
-		return "what pointers lead to";
+		return "paths and what pointers lead to";
 	}
 	return NULL;
 }
 
-static struct error *recover(const struct loader *loader, int cause)
+static struct error *recover(struct loader *loader, int cause)
 {
 	int rejected = 0;
 
@@ -137,12 +147,14 @@ static struct error *recover(const struct loader *loader, int cause)
 	if (!lost)
 		return failure("the verifier rejected %s, which tracing needs: %s (its log: -v)",
 			       program, reason);
-	say("the verifier rejected %s: %s; tracing goes on without %s (its log: -v)", program,
-	    reason, lost);
+	free(loader->warnings[rejected]);
+	loader->warnings[rejected] = format_string(
+		"the verifier rejected %s: %s; tracing goes on without %s (its log: -v)", program,
+		reason, lost);
 	return NULL;
 }
 
-static struct error *load_until_accepted(const struct loader *loader)
+static struct error *load_until_accepted(struct loader *loader)
 {
 	for (;;) {
 		struct capture_bpf *object = capture_bpf__open();
@@ -162,7 +174,7 @@ static struct error *load_until_accepted(const struct loader *loader)
 struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 			 struct tables *tables, const struct drainers *drainers)
 {
-	struct loader loader = { hooks, config, tables, drainers, { NULL } };
+	struct loader loader = { hooks, config, tables, drainers };
 	const struct buffer *cpus = &config->targets.cpus;
 
 	libbpf_set_print(config->is_verbose ? print_libbpf : NULL);
@@ -172,15 +184,17 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 		tables->is_cpu_selected[BUFFER_ELEMENTS(cpus, uint32_t)[i]] = true;
 	hooks->settings = settings_for(config, &hooks->support, drainers);
 
-	bool has_running_targets = hooks->settings.scope != SCOPE_COMMAND || config->delay_ns;
 	for (int i = 0; i < HANDLER_COUNT; i++) {
-		hooks->each[i].is_wanted =
-			handler_is_needed(&handlers[i], &hooks->support, has_running_targets);
+		hooks->each[i].is_wanted = handler_is_needed(&handlers[i], &hooks->support, config);
 		loader.logs[i] = allocate(LOG_SIZE);
 	}
 
 	struct error *error = load_until_accepted(&loader);
-	for (int i = 0; i < HANDLER_COUNT; i++)
+	for (int i = 0; i < HANDLER_COUNT; i++) {
+		if (!error && loader.warnings[i])
+			say("%s", loader.warnings[i]);
+		free(loader.warnings[i]);
 		free(loader.logs[i]);
+	}
 	return error;
 }

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "live/carriers.h"
 #include "live/holder.h"
 #include "live/writer.h"
 
@@ -63,6 +64,16 @@ static struct error *enable(struct session *session)
 	return hooks_visit_tasks(&session->hooks);
 }
 
+/* As late as can be, so that a shell has finished starting the rest of its pipeline. */
+static struct error *exclude_carriers(const struct session *session)
+{
+	__attribute__((cleanup(carriers_deinit))) struct carriers carriers;
+
+	carriers_init(&carriers, session->writer.destination->fd);
+	TRY(hooks_list(&session->hooks, &carriers.all, LISTED_EXCLUDED));
+	return hooks_list(&session->hooks, &carriers.filters, LISTED_EXCLUDED_TREE);
+}
+
 static struct error *start_capture(struct session *session)
 {
 	const struct live_config *config = session->config;
@@ -75,6 +86,8 @@ static struct error *start_capture(struct session *session)
 	TRY(drainers_start(&session->drainers, config, tables));
 	TRY(hooks_load(&session->hooks, config, tables, &session->drainers));
 	TRY(drainers_wait_until_ready(&session->drainers));
+	if (config->targets.is_system_wide)
+		TRY(exclude_carriers(session));
 	TRY(hooks_attach(&session->hooks, &config->targets));
 	if (config->holds) {
 		spool_report_to(session->drainers.spool, &session->hooks.control->is_holding);

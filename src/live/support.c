@@ -73,6 +73,12 @@ static bool has_member(const struct btf *btf, const struct btf_type *type, const
 	return false;
 }
 
+/* The typedef is of a pointer to a function, whose first parameter is not the tracepoint's. */
+static int tracepoint_arguments(const struct btf *btf, const struct btf_type *type)
+{
+	return btf_vlen(btf__type_by_id(btf, btf__type_by_id(btf, type->type)->type)) - 1;
+}
+
 /* Returns whether the kernel guards against recursion for each task, rather than for each CPU. */
 static bool search_btf(const struct btf *btf, struct kernel_support *support)
 {
@@ -89,7 +95,12 @@ static bool search_btf(const struct btf *btf, struct kernel_support *support)
 			continue;
 		support->has_cast |= !strcmp(name, "bpf_rdonly_cast");
 		support->has_exec_tracepoint |= !strcmp(name, "btf_trace_sched_prepare_exec");
-		support->has_ring_tracepoints |= !strcmp(name, "btf_trace_io_uring_complete");
+		if (!strcmp(name, "btf_trace_io_uring_submit_sqe"))
+			support->submission_tracepoint = "io_uring_submit_sqe";
+		if (!strcmp(name, "btf_trace_io_uring_submit_req"))
+			support->submission_tracepoint = "io_uring_submit_req";
+		if (!strcmp(name, "btf_trace_io_uring_complete"))
+			support->is_cqe_in_arguments = tracepoint_arguments(btf, type) > 3;
 		if (!strcmp(name, "bpf_run_ctx"))
 			has_guard_per_task |= has_member(btf, type, "prog");
 	}

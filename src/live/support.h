@@ -13,7 +13,9 @@ struct kernel_support {
 	bool skips_raw_hooks;
 	bool has_cast;
 	bool has_exec_tracepoint;
-	bool has_ring_tracepoints;
+	/* NULL if there is no io_uring. */
+	const char *submission_tracepoint;
+	bool is_cqe_in_arguments;
 };
 
 struct error *check_privilege(void);

@@ -16,14 +16,6 @@
 #include "live/command.h"
 #include "live/cpus.h"
 
-static bool has_id(const struct buffer *ids, uint32_t id)
-{
-	for (size_t i = 0; i < BUFFER_COUNT(ids, uint32_t); i++)
-		if (BUFFER_ELEMENTS(ids, uint32_t)[i] == id)
-			return true;
-	return false;
-}
-
 struct error *targets_set_user(struct targets *targets, const char *user)
 {
 	const struct passwd *account = find_user(user);
@@ -135,7 +127,7 @@ struct error *targets_check(const struct targets *targets)
 	for (size_t i = 0; i < BUFFER_COUNT(&targets->cpus, uint32_t); i++) {
 		uint32_t cpu = BUFFER_ELEMENTS(&targets->cpus, uint32_t)[i];
 
-		if (!has_id(&online, cpu))
+		if (!ids_contain(&online, cpu))
 			return failure("-C: CPU %u is not online (list them: lscpu -e)", cpu);
 	}
 	return NULL;

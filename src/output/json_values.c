@@ -126,9 +126,8 @@ static void note_path(struct json_values *values, const struct value *value)
 {
 	uint32_t fd = (uint32_t)value->number;
 
-	for (size_t i = 0; i < BUFFER_COUNT(&values->noted_fds, uint32_t); i++)
-		if (BUFFER_ELEMENTS(&values->noted_fds, uint32_t)[i] == fd)
-			return;
+	if (ids_contain(&values->noted_fds, fd))
+		return;
 	BUFFER_PUSH(&values->noted_fds, fd);
 
 	struct buffer *note = begin_note(values, NOTE_FDS);

@@ -19,7 +19,10 @@ enum {
 	SUBCALL_NUMBERS = 32,
 	SOCKETCALL_BASE = SYSCALL_NUMBERS,
 	IPC_BASE = SOCKETCALL_BASE + SUBCALL_NUMBERS,
+	/* io_uring's operations and completions are described like calls. */
+	RING_OPERATION_SLOT = IPC_BASE + SUBCALL_NUMBERS,
+	RING_COMPLETION_SLOT,
 	/* The one slot for every number that is out of range. */
-	UNKNOWN_SLOT = IPC_BASE + SUBCALL_NUMBERS,
+	UNKNOWN_SLOT,
 	SYSCALL_SLOTS,
 };

@@ -44,7 +44,9 @@ enum inheritance {
 enum listing {
 	LISTED_PROCESS = 1 << 0,
 	LISTED_THREAD = 1 << 1,
-	LISTED_EXCLUDED = 1 << 2
+	LISTED_EXCLUDED = 1 << 2,
+	/* So are the processes that it starts. */
+	LISTED_EXCLUDED_TREE = 1 << 3,
 };
 
 /* Fixed before the programs load, so the verifier removes the code that is not needed. */
@@ -52,6 +54,7 @@ struct settings {
 	/* What the kernel can do. */
 	__u8 can_sleep;
 	__u8 can_cast;
+	__u8 is_cqe_in_arguments;
 	/* What is left after the verifier has had its say. */
 	__u8 captures_memory;
 	__u8 captures_paths;
@@ -62,7 +65,6 @@ struct settings {
 	__u8 only_failures;
 	__u8 filters_uid;
 	__u8 filters_cpus;
-	__u8 selects_ring_operations;
 	__u32 uid;
 	__u64 cgroup_id; /* 0: any */
 	__u64 least_duration;

@@ -48,7 +48,7 @@ enum call_flag {
 	CALL_NO_RESULT = 1 << 5,
 	/* Found in progress by a task iterator, which has no part in the task's fd cache. */
 	CALL_FOUND = 1 << 6,
-	/* An io_uring operation: `arguments` hold what identifies it. */
+	/* An io_uring operation: `number` tells it from the others in flight. */
 	CALL_RING_OPERATION = 1 << 7,
 	/* Set in user space, on a call whose return was lost, or came after the trace's end. */
 	CALL_RESULT_LOST = 1 << 8,
