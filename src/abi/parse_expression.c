@@ -63,6 +63,8 @@ static const struct expression *parse_arguments(struct parser *parser, const str
 	const struct expression *first = parse_expression(parser);
 	if (token_is(function, "share"))
 		return EXPRESSION(parser, .kind = EXPRESSION_SHARE, .left = first);
+	if (token_is(function, "ret_or"))
+		return EXPRESSION(parser, .kind = EXPRESSION_RESULT, .left = first);
 	if (token_is(function, "fitted"))
 		return EXPRESSION(parser, .kind = EXPRESSION_FITTED, .left = first);
 	if (!token_is(function, "min") && !token_is(function, "max"))

@@ -69,6 +69,8 @@ bool evaluate(struct decoder *decoder, const struct object *here,
 		*value = expression->value;
 		return true;
 	case EXPRESSION_RESULT:
+		if (expression->left && decoder->phase != PHASE_SUCCESS)
+			return evaluate(decoder, here, expression->left, value);
 		*value = (uint64_t)call_of(decoder->event->record)->result;
 		return decoder->phase == PHASE_SUCCESS;
 	case EXPRESSION_FITTED:

@@ -77,6 +77,8 @@ struct operand place_expression(struct context *context, const struct expression
 	case EXPRESSION_CONSTANT:
 		return CONSTANT((uint32_t)expression->value);
 	case EXPRESSION_RESULT:
+		if (expression->left && context->compiler->phase != PHASE_SUCCESS)
+			return place_expression(context, expression->left);
 		return REGISTER(REGISTER_RESULT);
 	case EXPRESSION_FITTED:
 		return place_expression(context, expression->left);
@@ -159,6 +161,10 @@ op_index compile_expression(struct context context, const struct expression *exp
 	case EXPRESSION_PEEK:
 		context.here.operand.offset += (uint32_t)expression->value;
 		return compile_scalar(&context, expression->type, place, next);
+	case EXPRESSION_RESULT:
+		if (expression->left && context.compiler->phase != PHASE_SUCCESS)
+			return compile_expression(context, expression->left, place, next);
+		return next;
 	case EXPRESSION_FITTED:
 		/* Copying too much is harmless: the decoder has both lengths. */
 		return compile_expression(context, expression->left, place, next);

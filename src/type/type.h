@@ -50,7 +50,7 @@ enum direction {
 enum expression_kind {
 	EXPRESSION_CONSTANT, /* `value` */
 	EXPRESSION_NAME,     /* the nearest field or parameter called `name` */
-	EXPRESSION_RESULT,
+	EXPRESSION_RESULT, /* or `left`, if given, until the call has succeeded */
 	EXPRESSION_TARGET, /* what `name` points to, or if no integer, the `type` at its start */
 	EXPRESSION_PEEK,   /* the integer `type`, `value` bytes into the object being described */
 	EXPRESSION_FITTED, /* the lesser of `left` at entry and at exit */
