@@ -26,6 +26,8 @@ core = static_library(
   'decode/hook_bpf.c',
   'decode/hook_number.c',
   'decode/hook_process.c',
+  'decode/hook_register.c',
+  'decode/hook_socket.c',
   'decode/hooks.c',
   'decode/memory.c',
   'decode/sequence.c',

@@ -4,7 +4,9 @@
 #include "decode/decoder.h"
 
 #define HOOKS(X)            \
+	X(bit_fields)       \
 	X(bpf_info)         \
+	X(by_value)         \
 	X(capabilities)     \
 	X(device)           \
 	X(hardware_address) \
@@ -12,6 +14,8 @@
 	X(ioctl_request)    \
 	X(ipv4)             \
 	X(ipv6)             \
+	X(plain_option)     \
+	X(socket_error)     \
 	X(unix_path)        \
 	X(wait_status)      \
 	/* end */
