@@ -92,9 +92,9 @@ static void syscall_stops(void)
 	TRACED(ptrace, PTRACE_GETEVENTMSG, child, 0, &message);
 	EXPECT("%s, data: 1", request("GETEVENTMSG"));
 	TRACED(ptrace, PTRACE_GET_SYSCALL_INFO, child, sizeof(info), &info);
-	EXPECT("%s, addr: 88, data: { op: ENTRY, arch: <*>, stack_pointer: %#llx, "
+	EXPECT("%s, addr: %zu, data: { op: ENTRY, arch: <*>, stack_pointer: %#llx, "
 	       "entry: { nr: %llu, args: [<*>] } }",
-	       request("GET_SYSCALL_INFO"), info.stack_pointer, info.entry.nr);
+	       request("GET_SYSCALL_INFO"), sizeof(info), info.stack_pointer, info.entry.nr);
 	TRACED(ptrace, PTRACE_GET_SYSCALL_INFO, child, 1, &info);
 	EXPECT("%s, addr: 1, data: { op: ENTRY }", request("GET_SYSCALL_INFO"));
 }
