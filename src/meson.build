@@ -24,6 +24,7 @@ core = static_library(
   'decode/evaluate.c',
   'decode/hook_address.c',
   'decode/hook_bpf.c',
+  'decode/hook_file.c',
   'decode/hook_number.c',
   'decode/hook_process.c',
   'decode/hook_register.c',

@@ -19,6 +19,8 @@ families = [
   'io_uring_register',
   'io_uring_sqe',
   'ioctl',
+  'ioctl_block',
+  'ioctl_file',
   'ioctl_terminal',
   'ipc',
   'ipc_multiplexed',

@@ -14,7 +14,11 @@
 	X(ioctl_request)    \
 	X(ipv4)             \
 	X(ipv6)             \
+	X(last_byte)        \
+	X(mount_string)     \
+	X(mount_strings)    \
 	X(plain_option)     \
+	X(quota_request)    \
 	X(socket_error)     \
 	X(unix_path)        \
 	X(wait_status)      \
