@@ -1,4 +1,5 @@
 /* Integers that have several things packed into them. */
+#include <stdio.h>
 #include <sys/sysmacros.h>
 #include <sys/wait.h>
 
@@ -13,6 +14,26 @@ void hook_device(struct decoder *decoder, const struct object *object)
 		put_word(decoder, object, "%u:%u", major(device), minor(device));
 }
 
+/* Drivers share numbers, and the number alone does not say which driver has the fd. */
+static void put_request_names(struct decoder *decoder, const struct object *object,
+			      const struct constant *first)
+{
+	const struct constant_set *set = object->type->constants;
+	const struct constant *end = set->constants + set->count, *other = first + 1;
+	char names[256];
+
+	if (other == end || other->value != first->value) {
+		put_integer(decoder, object, first->value);
+		return;
+	}
+
+	size_t used = (size_t)snprintf(names, sizeof(names), "%s", first->name.text);
+	for (; other < end && other->value == first->value && used < sizeof(names); other++)
+		used += (size_t)snprintf(names + used, sizeof(names) - used, " or %s",
+					 other->name.text);
+	put_word(decoder, object, "%s", names);
+}
+
 void hook_ioctl_request(struct decoder *decoder, const struct object *object)
 {
 	static const char *const directions[] = { "NONE", "WRITE", "READ", "READ|_IOC_WRITE" };
@@ -20,8 +41,10 @@ void hook_ioctl_request(struct decoder *decoder, const struct object *object)
 
 	if (!load_integer(object, &request))
 		return;
-	if (enum_find(object->type->constants, request))
-		put_integer(decoder, object, request);
+
+	const struct constant *known = enum_find(object->type->constants, request);
+	if (known)
+		put_request_names(decoder, object, known);
 	else
 		put_word(decoder, object, "_IOC(_IOC_%s, %#x, %#x, %#x)",
 			 directions[request >> 30 & 3], (unsigned)(request >> 8 & 0xff),
