@@ -202,11 +202,14 @@ static op_index compile_pointer(struct context context, const struct type *type,
 static op_index compile_struct(struct context context, const struct type *type, op_index next)
 {
 	struct plan_scope scope = { context.scope, type, context.here };
+	bool is_captured = context.is_captured;
 
 	context.scope = &scope;
 	for (const struct field *field = type->fields + type->count; field-- != type->fields;) {
 		if (field->is_result && is_for_inputs(context.compiler->phase))
 			continue;
+		/* The entry skipped a result, so this is the first sight of its fds and pids. */
+		context.is_captured = is_captured || (field->is_result && context.is_copied);
 		context.here = field_location(scope.location, field);
 		next = compile_contents(context, field->type, next);
 		if (context.is_copied && !context.is_sized && type_is_counted(field->type))
