@@ -38,6 +38,7 @@ call_programs = [
   'signal',
   'socket',
   'socket_address',
+  'socket_ioctl',
   'socket_message',
   'socket_option',
   'stat',
