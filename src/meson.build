@@ -72,7 +72,7 @@ live = static_library(
   'live/support.c',
   'live/targets.c',
   'live/writer.c',
-  capture_skeleton,
+  capture_skeletons,
   dependencies: [core_dependency, libbpf, libcap],
 )
 live_dependency = declare_dependency(link_with: live, dependencies: [core_dependency, libbpf, libcap])

@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <poll.h>
 #include <sched.h>
+#include <stdint.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct error *thread_start(struct thread *thread, const char *name, void *(*run)(void *),
@@ -25,12 +27,29 @@ void thread_join(struct thread *thread)
 	thread->is_running = false;
 }
 
+void raise_share(void)
+{
+	setpriority(PRIO_PROCESS, (id_t)gettid(), PRIO_MIN);
+}
+
 bool raise_priority(void)
 {
+	/* The start of the kernel's struct sched_attr, whose header clashes with the C library's.
+	 */
+	struct {
+		uint32_t size, policy;
+		uint64_t flags;
+		int32_t nice;
+		uint32_t priority;
+		uint64_t slice_ns, deadline, period;
+	} short_slice = { sizeof(short_slice), SCHED_OTHER, .slice_ns = 100000 };
+
 	if (!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }))
 		return true;
-	/* A container that refuses real-time priority often allows this. */
-	setpriority(PRIO_PROCESS, (id_t)gettid(), PRIO_MIN);
+	raise_share();
+	/* It needs no privilege, and from Linux 6.12 on makes a thread run soon after it wakes. */
+	short_slice.nice = getpriority(PRIO_PROCESS, (id_t)gettid());
+	syscall(SYS_sched_setattr, 0, &short_slice, 0);
 	return false;
 }
 

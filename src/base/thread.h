@@ -16,6 +16,8 @@ struct error *thread_start(struct thread *thread, const char *name, void *(*run)
 /* Does nothing if it was not started. */
 void thread_join(struct thread *thread);
 
+/* Asks for the largest share of CPU time that an ordinary thread can have. */
+void raise_share(void);
 /* Asks for real-time priority for the calling thread, or else for the most that it may have. */
 bool raise_priority(void);
 

@@ -6,9 +6,8 @@
 /* The task's own state is not used, since it may wake at any moment. */
 static struct task_state found_state;
 
-static long step_other_task(__u32 turn, const struct run *run)
+LOOP_BODY(step_other_task, const struct run *run)
 {
-	(void)turn;
 	return plan_step(run);
 }
 
@@ -30,7 +29,7 @@ INLINE void show_sleeping_call(struct task_struct *task, const struct task_state
 	forget_paths(state);
 	begin_record(state, task, CALL_NO_START | CALL_FOUND);
 	if (start_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END))
-		bpf_loop(MOST_LOOPS, step_other_task, &run, 0);
+		REPEAT_UNTIL(step_other_task, &run);
 	/* If this is lost, the call still shows when it returns. */
 	if (own->stage == STAGE_IDLE && task->__state & TASK_ASLEEP)
 		send_call(state, CALL_ENTERED);

@@ -137,9 +137,8 @@ INLINE bool plan_step_then_outputs(const struct run *run)
 	return false;
 }
 
-static long step_own_task(__u32 turn, struct capture **capture)
+LOOP_BODY(step_own_task, struct capture **capture)
 {
-	(void)turn;
 	return plan_step_then_outputs(&(struct run){ *capture });
 }
 
@@ -148,7 +147,7 @@ INLINE void run_plans(struct task_state *state, __u32 inputs, __u32 outputs)
 	struct capture *capture = &state->capture;
 
 	if (start_plans(state, inputs, outputs))
-		bpf_loop(MOST_LOOPS, step_own_task, &capture, 0);
+		REPEAT_UNTIL(step_own_task, &capture);
 }
 
 INLINE __u32 output_plan(const struct task_state *state, long result)

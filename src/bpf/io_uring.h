@@ -59,9 +59,8 @@ INLINE void read_submission(__u64 ring, __u32 back, struct submission *submissio
 			      (struct submission *)WORD_AT(ring, io_ring_ctx, sq_sqes) + index);
 }
 
-static long step_operation(__u32 turn, struct operation **operation)
+LOOP_BODY(step_operation, struct operation **operation)
 {
-	(void)turn;
 	return plan_step_then_outputs(&(struct run){ &(*operation)->state.capture,
 						     .submission = (*operation)->submission });
 }
@@ -69,7 +68,7 @@ static long step_operation(__u32 turn, struct operation **operation)
 INLINE void run_operation_plans(struct operation *operation, __u32 inputs, __u32 outputs)
 {
 	if (start_plans(&operation->state, inputs, outputs))
-		bpf_loop(MOST_LOOPS, step_operation, &operation, 0);
+		REPEAT_UNTIL(step_operation, &operation);
 }
 
 /* A request that is used again keeps its number, by which user space knows that its end was missed.

@@ -22,15 +22,21 @@ bpf_compile = [
 ]
 bpf_skeleton = [bpftool, 'gen', 'skeleton', '@INPUT@']
 
-capture_object = custom_target(
-  input: 'capture.bpf.c',
-  output: 'capture.bpf.o',
-  depfile: 'capture.bpf.d',
-  command: [bpf_compile, '-MD', '-MF', '@DEPFILE@'],
-)
-capture_skeleton = custom_target(
-  input: capture_object,
-  output: 'capture.skel.h',
-  command: bpf_skeleton,
-  capture: true,
-)
+# A kernel with no JIT, such as Debian's for s390x, refuses callbacks and kfuncs.
+builds = {'capture': '-DHAS_JIT=1', 'capture_interpreted': '-DHAS_JIT=0'}
+
+capture_skeletons = []
+foreach name, definition : builds
+  object = custom_target(
+    input: 'capture.bpf.c',
+    output: name + '.bpf.o',
+    depfile: name + '.bpf.d',
+    command: [bpf_compile, definition, '-MD', '-MF', '@DEPFILE@'],
+  )
+  capture_skeletons += custom_target(
+    input: object,
+    output: name + '.skel.h',
+    command: bpf_skeleton,
+    capture: true,
+  )
+endforeach

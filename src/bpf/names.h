@@ -6,7 +6,6 @@
 enum {
 	/* A path that is deeper than this is sent with every call. */
 	SIGNED_DEPTH = 16,
-	DEEPEST_PATH = 2048,
 	LONGEST_NAME = 255,
 	NSFS_MAGIC = 0x6e736673,
 };
@@ -98,13 +97,12 @@ INLINE bool capture_name(struct capture *capture, __u64 name, enum chunk_status 
 	return size > 0;
 }
 
-static long capture_next_name(__u32 depth, struct walk *walk)
+LOOP_BODY(capture_next_name, struct walk *walk)
 {
 	struct capture *capture = &walk->state->capture;
 	__u64 name = WORD_AT(walk->dentry, dentry, d_name.name);
 	bool crosses_mount = is_mount_root(walk);
 
-	(void)depth;
 	if (walk_up(walk, crosses_mount))
 		return !crosses_mount && !capture_name(capture, name, CHUNK_CUT);
 
@@ -138,7 +136,7 @@ VERIFIED_ONCE int capture_path(struct task_state *state, __u32 fd, __u64 file)
 	end_chunk(&state->capture, chunk, sizeof(*identity), CHUNK_CUT);
 
 	if (identity->flags != FILE_PSEUDO) {
-		bpf_loop(DEEPEST_PATH, capture_next_name, &walk, 0);
+		REPEAT_UNTIL(capture_next_name, &walk);
 		return 0;
 	}
 

@@ -27,8 +27,8 @@ struct ring hold_requests SEC(".maps");
 enum {
 	LEAST_BRAKE_NS = 32 * 1000,
 	HOLDING_BRAKE_NS = 250 * 1000,
-	MOST_BRAKE_NS = 50 * 1000 * 1000,
-	MOST_LOOPS = 1 << 23,
+	/* More than a time slice would only keep the drainer waiting. */
+	MOST_BRAKE_NS = 8 * 1000 * 1000,
 };
 
 INLINE __u32 ring_index(__u32 cpu)
@@ -91,9 +91,8 @@ INLINE __u64 ring_fill(void)
 	return ring ? bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA) : 0;
 }
 
-static long has_braked_enough(__u32 turn, const __u64 *deadline)
+LOOP_BODY(has_braked_enough, const __u64 *deadline)
 {
-	(void)turn;
 	return bpf_ktime_get_ns() >= *deadline || !needs_brake(ring_fill());
 }
 
@@ -112,6 +111,6 @@ VERIFIED_ONCE int brake(__u32 tid, __u32 sent_bytes)
 	delay = operate(OP_MIN, delay * (1 + sent_bytes / 256), MOST_BRAKE_NS);
 
 	__u64 deadline = bpf_ktime_get_ns() + delay;
-	bpf_loop(MOST_LOOPS, has_braked_enough, &deadline, 0);
+	REPEAT_UNTIL(has_braked_enough, &deadline);
 	return 0;
 }

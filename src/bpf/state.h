@@ -4,6 +4,7 @@
 #include "bpf/kernel.h"
 
 #include "bpf/interpreter.h"
+#include "bpf/loop.h"
 #include "wire/control.h"
 
 /* The verifier checks a global function once, rather than at each call. */
@@ -89,7 +90,7 @@ INLINE void forget_paths(struct task_state *state)
 	({                                                                                       \
 		const void *source_ = (const void *)(address);                                   \
 		integer loaded_;                                                                 \
-		if (settings.can_cast)                                                           \
+		if (HAS_JIT && settings.can_cast)                                                \
 			loaded_ = ((carrier *)bpf_rdonly_cast(source_,                           \
 							      bpf_core_type_id_kernel(carrier))) \
 					  ->member;                                              \

@@ -130,7 +130,7 @@ void walk_sequence(struct decoder *decoder, const struct object *object)
 	uint64_t length;
 
 	if (!sequence_length(decoder, object, &length) ||
-	    (length && object->status == CHUNK_FAULT &&
+	    (length && type_limit(object->type, decoder->limits) && object->status == CHUNK_FAULT &&
 	     object->captured < element_size(object->type))) {
 		put_address(decoder, object, object->address);
 	} else if (kind <= TYPE_CHARS) {

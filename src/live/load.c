@@ -154,10 +154,27 @@ static struct error *recover(struct loader *loader, int cause)
 	return NULL;
 }
 
+/* The builds differ only in their instructions, so one skeleton fits them all. */
+static struct capture_bpf *open_object(const struct kernel_support *support)
+{
+	struct capture_bpf *object = allocate(sizeof(*object));
+
+	if (!capture_bpf__create_skeleton(object)) {
+		struct bpf_object_skeleton *skeleton = object->skeleton;
+
+		if (!support->has_jit)
+			skeleton->data = capture_interpreted_bpf__elf_bytes(&skeleton->data_sz);
+		if (!bpf_object__open_skeleton(skeleton, NULL))
+			return object;
+	}
+	capture_bpf__destroy(object);
+	return NULL;
+}
+
 static struct error *load_until_accepted(struct loader *loader)
 {
 	for (;;) {
-		struct capture_bpf *object = capture_bpf__open();
+		struct capture_bpf *object = open_object(&loader->hooks->support);
 
 		if (object && !configure(loader, object) && !capture_bpf__load(object)) {
 			loader->hooks->object = object;

@@ -4,3 +4,4 @@
 #include "wire/control.h"
 
 #include "capture.skel.h"
+#include "capture_interpreted.skel.h"

@@ -2,7 +2,6 @@
 
 #include <bpf/bpf.h>
 #include <bpf/btf.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/capability.h>
@@ -21,16 +20,35 @@ static bool has_capability(cap_t capabilities, cap_value_t wanted)
 	return value == CAP_SET;
 }
 
-/* Returns 0, or a negative errno. */
-static int try_empty_program(uint32_t flags)
-{
-	const struct bpf_insn instructions[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
-						 { .code = BPF_JMP | BPF_EXIT } };
-	LIBBPF_OPTS(bpf_prog_load_opts, options, .prog_flags = flags);
-	AUTO_CLOSE int fd = bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, NULL, "Dual BSD/GPL",
-					  instructions, COUNT_OF(instructions), &options);
+static const struct bpf_insn clear_result = { .code = BPF_ALU64 | BPF_MOV | BPF_K };
+static const struct bpf_insn may_goto = { .code = BPF_JMP | 0xe0, .off = 1 };
 
-	return fd < 0 ? fd : 0;
+/* Returns the program's fd, or a negative errno. */
+static int load_trial(struct bpf_insn tried, uint32_t flags)
+{
+	const struct bpf_insn instructions[] = {
+		clear_result, tried, clear_result, { .code = BPF_JMP | BPF_EXIT }
+	};
+	LIBBPF_OPTS(bpf_prog_load_opts, options, .prog_flags = flags);
+
+	return bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, NULL, "Dual BSD/GPL", instructions,
+			     COUNT_OF(instructions), &options);
+}
+
+static bool is_accepted(struct bpf_insn tried, uint32_t flags)
+{
+	AUTO_CLOSE int fd = load_trial(tried, flags);
+
+	return fd >= 0;
+}
+
+static bool has_jit(void)
+{
+	AUTO_CLOSE int fd = load_trial(clear_result, 0);
+	struct bpf_prog_info info = { 0 };
+
+	return !bpf_obj_get_info_by_fd(fd, &info, &(uint32_t){ sizeof(info) }) &&
+	       info.jited_prog_len;
 }
 
 struct error *check_privilege(void)
@@ -48,8 +66,7 @@ struct error *check_privilege(void)
 			"root lacks CAP_BPF and CAP_PERFMON here; use sudo on the host, or start "
 			"the container with --cap-add BPF --cap-add PERFMON");
 
-	errno = -try_empty_program(0);
-	if (errno)
+	if (!is_accepted(clear_result, 0))
 		return failure("the kernel refuses BPF tracing programs: %m; a user namespace, a "
 			       "seccomp filter or lockdown forbids them, so use sudo on the host");
 	return NULL;
@@ -116,15 +133,18 @@ struct error *probe_kernel(struct kernel_support *support)
 			"cannot read the kernel's BTF from %s: %m; if the kernel is newer than "
 			"libbpf, upgrade libbpf",
 			btf_path);
-	*support = (struct kernel_support){ 0 };
+	*support = (struct kernel_support){ .has_jit = has_jit() };
 
 	/* Hooks became preemptible when they became able to sleep. */
-	bool is_preemptible = !try_empty_program(BPF_F_SLEEPABLE);
+	bool is_preemptible = is_accepted(clear_result, BPF_F_SLEEPABLE);
 	bool has_guard_per_task = search_btf(btf, support);
 
 	btf__free(btf);
 	support->has_sleepable_hooks = is_preemptible && has_guard_per_task;
 	support->skips_raw_hooks = is_preemptible && !has_guard_per_task;
+	if (!support->has_jit && !is_accepted(may_goto, 0))
+		return failure("before Linux 6.9, calltap needs the BPF JIT; try: sudo sysctl "
+			       "net.core.bpf_jit_enable=1");
 	return NULL;
 }
 

@@ -11,6 +11,7 @@ struct kernel_support {
 	bool has_sleepable_hooks;
 	/* While one task is preempted in a raw hook, others on its CPU bypass the hook. */
 	bool skips_raw_hooks;
+	bool has_jit;
 	bool has_cast;
 	bool has_exec_tracepoint;
 	/* NULL if there is no io_uring. */

@@ -45,6 +45,8 @@ static void *write_trace(void *argument)
 	AUTO_FREE struct stream **streams = allocate(ring_count * sizeof(struct stream *));
 	bool is_finishing = false;
 
+	/* It works for all of the traced threads, and must keep up when they fill every CPU. */
+	raise_share();
 	for (uint32_t index = 0; index < ring_count; index++)
 		streams[index] = &writer->drainers->each[index].ring.stream;
 	while (!timeline_is_done(writer->timeline)) {
