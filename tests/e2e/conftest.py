@@ -1,10 +1,11 @@
 import os
+import platform
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 
-from harness import Tracer
+from harness import GUEST, Tracer
 
 
 @pytest.fixture
@@ -14,3 +15,29 @@ def tracer(tmp_path: Path) -> Iterator[Tracer]:
     started = Tracer(tmp_path)
     yield started
     started.close()
+
+
+@pytest.fixture
+def guest(tracer: Tracer) -> Tracer:
+    """For tests that trace other processes than their own, or change the machine."""
+    assert GUEST, "this test must never run outside a guest"
+    return tracer
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "host: does not depend on the kernel, or needs real speed")
+    config.addinivalue_line("markers", "x86_64: uses an instruction or an ABI of that machine")
+
+
+def applies_here(item: pytest.Item) -> bool:
+    if item.get_closest_marker("x86_64") and platform.machine() != "x86_64":
+        return False
+    if GUEST:
+        return not item.get_closest_marker("host")
+    return "guest" not in getattr(item, "fixturenames", ())
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Each test runs somewhere under `scripts/test --all`, so these are not counted as skipped."""
+    config.hook.pytest_deselected(items=[item for item in items if not applies_here(item)])
+    items[:] = [item for item in items if applies_here(item)]

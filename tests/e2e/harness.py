@@ -130,6 +130,9 @@ class Tracer:
         assert process.returncode == status, stderr
         return Trace(self.output, process.returncode, stdout, stderr)
 
+    def last_trace(self) -> Trace:
+        return Trace(self.output, 0, "", "")
+
     def close(self) -> None:
         for process in self.started:
             process.kill()
@@ -138,3 +141,35 @@ class Tracer:
                 if stream:
                     stream.close()
         self.output.unlink(missing_ok=True)
+
+
+def marks(trace: Trace) -> list[int]:
+    """The numbers that a scenario has passed to mark()."""
+    return [call["args"]["offset"] for call in trace.calls("lseek") if call["args"]["fd"] == -1]
+
+
+def read_line(process: "subprocess.Popen[str]") -> str:
+    assert process.stdout
+    return process.stdout.readline().strip()
+
+
+def send_line(process: "subprocess.Popen[str]", line: object = "") -> None:
+    assert process.stdin
+    print(line, file=process.stdin, flush=True)
+
+
+def status_field(pid: int, name: str) -> str:
+    match = re.search(rf"^{name}:\s*(\S+)", Path(f"/proc/{pid}/status").read_text(), re.M)
+    assert match
+    return match[1]
+
+
+def wait_until_tracing(calltap: "subprocess.Popen[str]") -> None:
+    """The writer is started last, and the main thread sleeps in poll only after that."""
+    def is_tracing() -> bool:
+        assert calltap.poll() is None, calltap.communicate()[1]
+        tasks = Path(f"/proc/{calltap.pid}/task")
+        names = [(task / "comm").read_text() for task in tasks.iterdir()]
+        return "calltap-write\n" in names and status_field(calltap.pid, "State") == "S"
+
+    wait_until(is_tracing, "calltap has attached")

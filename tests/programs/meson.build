@@ -6,3 +6,12 @@ syscall_numbers = custom_target(
 )
 
 subdir('calls')
+
+scenario = static_library('scenario', 'scenario.c', syscall_numbers, link_whole: expect)
+foreach name : ['contents', 'load', 'tasks']
+  executable(name, name + '.c', syscall_numbers, link_with: scenario, dependencies: threads)
+endforeach
+
+executable('tally', 'tally.c')
+shared_module('sabotage', 'sabotage.c', name_prefix: '')
+executable('loaded', 'loaded.c', dependencies: libbpf)
