@@ -3,6 +3,7 @@
 #include <linux/fsverity.h>
 #include <linux/nsfs.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 
 #include "files.h"
@@ -34,10 +35,10 @@ static void inode_flags(int file)
 static void shared_blocks(int file)
 {
 	struct file_clone_range clone = { file, 1, 2, 3 };
-	struct {
-		struct file_dedupe_range range;
-		struct file_dedupe_range_info target;
-	} dedupe = { { .src_length = 4, .dest_count = 1 }, { file, 8, .status = 77 } };
+	struct file_dedupe_range *dedupe = calloc(1, sizeof(*dedupe) + sizeof(*dedupe->info));
+
+	*dedupe = (struct file_dedupe_range){ .src_length = 4, .dest_count = 1 };
+	dedupe->info[0] = (struct file_dedupe_range_info){ file, 8, .status = 77 };
 
 	TRACED(ioctl, -1, FICLONE, file);
 	EXPECT("fd: -1, cmd: FICLONE, arg: %s", fd_text(file));
@@ -45,27 +46,27 @@ static void shared_blocks(int file)
 	EXPECT("fd: -1, cmd: FICLONERANGE, arg: { src_fd: %s, src_offset: 1, src_length: 2, "
 	       "dest_offset: 3 }",
 	       fd_text(file));
-	TRACED(ioctl, -1, FIDEDUPERANGE, &dedupe);
+	TRACED(ioctl, -1, FIDEDUPERANGE, dedupe);
 	EXPECT("fd: -1, cmd: FIDEDUPERANGE, arg: { src_length: 4, dest_count: 1, info: [{ dest_fd: "
 	       "%s, dest_offset: 8 }] }",
 	       fd_text(file));
+	free(dedupe);
 }
 
 static void extents(int file)
 {
-	struct {
-		struct fiemap map;
-		struct fiemap_extent first;
-	} request = { .map = { .fm_length = 100, FIEMAP_FLAG_SYNC, .fm_extent_count = 1 } };
+	struct fiemap *map = calloc(1, sizeof(*map) + sizeof(*map->fm_extents));
 	const char *start = text(
 		"fd: %s, cmd: FS_IOC_FIEMAP, arg: { fm_length: 100, fm_flags: SYNC", fd_text(file));
 
-	if (TRACED(ioctl, file, FS_IOC_FIEMAP, &request) < 0)
+	*map = (struct fiemap){ .fm_length = 100, FIEMAP_FLAG_SYNC, .fm_extent_count = 1 };
+	if (TRACED(ioctl, file, FS_IOC_FIEMAP, map) < 0)
 		EXPECT("%s, fm_extent_count: 1 }", start);
 	else
 		EXPECT("%s, fm_mapped_extents: 1, fm_extent_count: 1, fm_extents: [{ fe_logical: "
 		       "0, fe_physical: %llu, fe_length: %llu, fe_flags: LAST<*> }] }",
-		       start, request.first.fe_physical, request.first.fe_length);
+		       start, map->fm_extents[0].fe_physical, map->fm_extents[0].fe_length);
+	free(map);
 }
 
 static void file_systems(void)
