@@ -193,8 +193,11 @@ INLINE void demultiplex(const struct run *run, bool is_compat)
 	if (!size || (!is_ipc && read_memory(run, wide, size, record->arguments[1]))) {
 		look_up_rule(state, is_compat, outer_slot);
 	} else if (is_ipc) {
+		__u64 version = record->arguments[0] >> 16;
+
 		for (int i = 1; i < SYSCALL_ARGUMENTS; i++)
 			record->arguments[i - 1] = record->arguments[i];
+		record->arguments[SYSCALL_ARGUMENTS - 1] = version;
 	} else {
 		for (int i = 0; i < SYSCALL_ARGUMENTS; i++)
 			record->arguments[i] = is_compat ? narrow[i] : wide[i];

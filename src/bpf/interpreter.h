@@ -106,7 +106,7 @@ INLINE long read_piece(const struct run *run, __u8 *to, __u64 size, __u64 addres
 		return length - 1;
 	if (read_memory(run, to, size, address))
 		return -1;
-	return is_string ? measure_string(to, size + 1) - 1 : size;
+	return is_string ? measure_string(to, size + 1) - 1 : (long)size;
 }
 
 /* Returns whether the op is done. */

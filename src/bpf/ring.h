@@ -80,7 +80,7 @@ INLINE void send_notice(struct record *record, __u64 size)
 
 INLINE bool needs_brake(__u64 fill)
 {
-	return settings.holds && (fill >= settings.ring_size / 2 || control.is_holding);
+	return settings.holds && (fill >= settings.ring_size / BRAKE_DIVISOR || control.is_holding);
 }
 
 INLINE __u64 ring_fill(void)
@@ -97,16 +97,23 @@ LOOP_BODY(has_braked_enough, const __u64 *deadline)
 }
 
 /*
- * Spins, at the end of a call, for twice as long for each sixteenth of the ring that is in use. The
- * task burns its time slice instead of filling the ring, so even a drainer with no priority gets
- * its turn. No task and no parent can tell. A wait with no end in sight is left to user space.
+ * Spins at the end of a call, for longer the fuller the ring is. The task burns its time slice
+ * instead of filling the ring, so even a drainer with no priority gets its turn. From half full on,
+ * each task makes one call a slice. No task and no parent can tell. A wait with no end in sight is
+ * left to user space.
  */
 VERIFIED_ONCE int brake(__u32 tid, __u32 sent_bytes)
 {
-	__u64 sixteenths = ring_fill() * 16 / settings.ring_size;
-	__u64 delay = sixteenths < 8 ? HOLDING_BRAKE_NS : LEAST_BRAKE_NS << (sixteenths % 16 - 8);
+	enum {
+		STEPS = 32,
+		FIRST_STEP = STEPS / BRAKE_DIVISOR,
+		HOLD_STEP = STEPS / HOLD_DIVISOR
+	};
+	__u64 step = ring_fill() * STEPS / settings.ring_size;
+	__u64 delay =
+		step < FIRST_STEP ? HOLDING_BRAKE_NS : (__u64)LEAST_BRAKE_NS << (step - FIRST_STEP);
 
-	if (control.is_holding || sixteenths >= 12)
+	if (control.is_holding || step >= HOLD_STEP)
 		bpf_ringbuf_output(&hold_requests, &tid, sizeof(tid), BPF_RB_FORCE_WAKEUP);
 	delay = operate(OP_MIN, delay * (1 + sent_bytes / 256), MOST_BRAKE_NS);
 

@@ -247,7 +247,9 @@ static bool is_in_view(const struct decoder *decoder, const struct type *type)
 	case VIEW_BEGUN:
 		return !is_only_output;
 	case VIEW_CONTINUED:
-		return is_only_output || (type->has_output && decoder->phase == PHASE_SUCCESS);
+		if (is_only_output && type->direction == DIRECTION_INTERRUPTED)
+			return decoder->phase == PHASE_INTERRUPTED;
+		return type->has_output && decoder->phase == PHASE_SUCCESS;
 	default:
 		return true;
 	}

@@ -15,6 +15,8 @@ enum {
 	USUAL_RING = 2 << 20,
 	USUAL_TOTAL = 64 << 20,
 	SMALLEST_RING = 64 << 10,
+	/* Each busy thread may get one more call in before it is stopped. */
+	SMALLEST_HOLDING_RING = 256 << 10,
 	LARGEST_USUAL_RING = 64 << 20,
 	LARGEST_BLOCK = 256 << 10,
 	RETRY_MS = 2,
@@ -23,7 +25,7 @@ enum {
 static size_t choose_ring_size(const struct live_config *config, size_t rings)
 {
 	uint64_t wanted = config->ring_size;
-	size_t size = MAX(SMALLEST_RING, (size_t)getpagesize());
+	size_t size = config->holds ? SMALLEST_HOLDING_RING : SMALLEST_RING;
 
 	if (!wanted) {
 		wanted = MIN(USUAL_RING, USUAL_TOTAL / rings);
@@ -110,7 +112,7 @@ struct error *drainers_start(struct drainers *drainers, const struct live_config
 
 	uint32_t count = (uint32_t)BUFFER_COUNT(&online, uint32_t);
 	size_t ring_size = choose_ring_size(config, count);
-	size_t block_size = MIN(ring_size / 8, LARGEST_BLOCK);
+	size_t block_size = MIN(ring_size / WAKE_DIVISOR, LARGEST_BLOCK);
 
 	*drainers = (struct drainers){
 		.each = allocate(count * sizeof(struct drainer)),
@@ -169,7 +171,7 @@ void drainers_deinit(struct drainers *drainers)
 	free(drainers->each);
 }
 
-unsigned drainers_worst_fill(const struct drainers *drainers)
+size_t drainers_worst_fill(const struct drainers *drainers)
 {
 	size_t worst = 0;
 
@@ -178,5 +180,5 @@ unsigned drainers_worst_fill(const struct drainers *drainers)
 
 		worst = MAX(worst, fill);
 	}
-	return (unsigned)(worst * 16 / drainers->ring_size);
+	return worst;
 }

@@ -35,5 +35,5 @@ struct error *drainers_wait_until_ready(struct drainers *drainers);
 /* Does nothing to a zeroed set. */
 void drainers_deinit(struct drainers *drainers);
 
-/* How full the fullest ring is, in sixteenths. */
-unsigned drainers_worst_fill(const struct drainers *drainers);
+/* How many bytes the fullest ring holds. */
+size_t drainers_worst_fill(const struct drainers *drainers);

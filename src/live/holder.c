@@ -7,17 +7,14 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-/* In sixteenths of a ring. */
 enum {
-	HOLD_FILL = 12,
-	RELEASE_FILL = 8,
 	CHECK_MS = 5
 };
 
-static bool is_pressed(const struct holder *holder, unsigned fill)
+static bool is_pressed(const struct holder *holder, unsigned divisor)
 {
 	return spool_is_full(holder->drainers->spool) ||
-	       drainers_worst_fill(holder->drainers) >= fill;
+	       drainers_worst_fill(holder->drainers) >= holder->drainers->ring_size / divisor;
 }
 
 /* A task that has gone to sleep since it asked could see EINTR, and will ask again anyway. */
@@ -35,7 +32,8 @@ static int seize(void *argument, void *request, size_t size)
 
 	(void)size;
 	/* If ptrace is refused, the kernel's brake still slows the task to a crawl. */
-	if (is_pressed(holder, HOLD_FILL) && is_running(tid) && !ptrace(PTRACE_SEIZE, tid, 0, 0)) {
+	if (is_pressed(holder, HOLD_DIVISOR) && is_running(tid) &&
+	    !ptrace(PTRACE_SEIZE, tid, 0, 0)) {
 		ptrace(PTRACE_INTERRUPT, tid, 0, 0);
 		holder->has_seized = true;
 	}
@@ -60,7 +58,7 @@ static void *hold_once(void *argument)
 	holder->has_seized = false;
 	do
 		ring_buffer__consume(holder->requests);
-	while (holder->has_seized && is_pressed(holder, RELEASE_FILL) &&
+	while (holder->has_seized && is_pressed(holder, BRAKE_DIVISOR) &&
 	       wait_for_request(holder, CHECK_MS));
 	return NULL;
 }

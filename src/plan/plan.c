@@ -205,7 +205,9 @@ static op_index compile_struct(struct context context, const struct type *type, 
 	bool is_captured = context.is_captured;
 
 	context.scope = &scope;
-	for (const struct field *field = type->fields + type->count; field-- != type->fields;) {
+	for (uint32_t i = type->count; i-- > 0;) {
+		const struct field *field = &type->fields[i];
+
 		if (field->is_result && is_for_inputs(context.compiler->phase))
 			continue;
 		/* The entry skipped a result, so this is the first sight of its fds and pids. */

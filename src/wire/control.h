@@ -110,6 +110,13 @@ struct control {
 	__u64 command_signalled[SIGNAL_COUNT];
 };
 
+/* At these fractions of a ring, its drainer wakes, tasks are braked, and they ask to be held. */
+enum {
+	WAKE_DIVISOR = 8,
+	BRAKE_DIVISOR = 4,
+	HOLD_DIVISOR = 2
+};
+
 /* One for each ring, on a cache line of its own. */
 struct gauge {
 	struct losses losses;
