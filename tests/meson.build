@@ -8,3 +8,4 @@ foreach abi : ['x86_64', 'i386', 'arm64', 's390x']
 endforeach
 
 subdir('programs')
+subdir('unit')

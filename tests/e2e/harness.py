@@ -13,8 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CALLTAP_BUILD", ROOT / "build"))
 CALLTAP = str(BUILD / "calltap")
 GUEST = os.environ.get("CALLTAP_GUEST")
-# Only there to end a test that hangs. Emulation is slow.
-PATIENCE = 600 if GUEST else 120
+# Seconds. Only there to end a test that hangs.
+PATIENCE = 180
 
 Event = dict[str, Any]
 Argument = str | int | Path

@@ -28,7 +28,8 @@ def attach(tracer: Tracer, *arguments: Argument) -> "Process[str]":
 def test_sleeping_calls_show_at_once_and_are_not_disturbed(tracer: Tracer) -> None:
     target, thread = start_sleepers(tracer)
     calltap = tracer.start("-p", target.pid)
-    tracer.wait_for(rf"/{target.pid} p?poll\(ufds: \[\{{ fd: 0<pipe:\[\d+\]>, events: IN \}}\].* \.\.\.")
+    watched = r"\[\{ fd: 0<pipe:\[\d+\]>, events: IN \}\]"
+    tracer.wait_for(rf"/{target.pid} p?poll\(ufds: {watched}.* \.\.\.")
     tracer.wait_for(rf"/{thread} epoll_p?wait\(epfd: 3<anon_inode:\[eventpoll\]>.* \.\.\.")
     send_line(target)
     text = tracer.finish(calltap).text()
@@ -69,7 +70,7 @@ def test_no_thread_is_missed_while_attaching(tracer: Tracer) -> None:
     target = tracer.spawn(program("load"), "thread_churn")
     assert read_line(target) == "ready"
     calltap = attach(tracer, "-p", target.pid)
-    tracer.wait_for(r"(?s)(lseek.*?){50}")
+    wait_until(lambda: tracer.output.read_text().count("lseek") > 50, "threads have come and gone")
     send_line(target)
     seen = marks(tracer.finish(calltap))
     assert seen == list(range(seen[0], int(read_line(target))))

@@ -84,7 +84,8 @@ def test_hostile_text_stays_text(tracer: Tracer) -> None:
     text = tracer.text(CONTENTS, "hostile_text").text()
     assert re.fullmatch(r"[ -~\n]*", text)
     escaped = r"\33[2J\n\"\\\377\303\233"
-    assert re.search(rf'{re.escape(escaped)}>/\d+ write\(fd: \d+<.*/{re.escape(escaped)}\\76>, ', text)
+    literal = re.escape(escaped)
+    assert re.search(rf"{literal}>/\d+ write\(fd: \d+<.*/{literal}\\76>, ", text)
     assert f'argv: ["{escaped}>"]' in text
 
 
@@ -102,7 +103,8 @@ def test_hostile_text_can_be_recovered_from_json(tracer: Tracer) -> None:
 
 @pytest.mark.parametrize("limit, size", [(0, 10), (1 << 20, 1 << 20), (5000, 5001)])
 def test_string_limit_is_exact(tracer: Tracer, limit: int, size: int) -> None:
-    call, = tracer.json("-e", "pwrite64", "--string-limit", limit, CONTENTS, "big_write", size).calls()
+    call, = tracer.json("-e", "pwrite64", "--string-limit", limit,
+                        CONTENTS, "big_write", size).calls()
     assert call["args"]["buf"] == "".join(chr(ord("a") + index % 23) for index in range(limit))
     assert call.get("cut") == (["args.buf"] if size > limit else None)
 

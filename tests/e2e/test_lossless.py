@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -42,7 +43,11 @@ def whole(calls: int) -> dict[str, int]:
 
 
 def thread_states(pid: int) -> set[str]:
-    return {status_field(int(task.name), "State") for task in Path(f"/proc/{pid}/task").iterdir()}
+    states = set()
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):
+            states.add(status_field(int(task.name), "State"))
+    return states
 
 
 def wait_until_held(trace: StalledTrace) -> int:
@@ -56,7 +61,8 @@ def wait_until_held(trace: StalledTrace) -> int:
     (WITHOUT_PRIORITY, []),
     (WITHOUT_PRIORITY, ["-m", "64K", "--spool-size", "1M"]),
 ], ids=["defaults", "no priority", "no priority and no room"])
-def test_flood_while_the_reader_stalls(tracer: Tracer, prefix: list[str], options: list[str]) -> None:
+def test_flood_while_the_reader_stalls(tracer: Tracer, prefix: list[str],
+                                       options: list[str]) -> None:
     trace = StalledTrace(tracer, *options, LOAD, "flood", THREADS, CALLS_EACH, prefix=prefix)
     time.sleep(5)
     assert trace.tally() == whole(THREADS * CALLS_EACH)

@@ -30,7 +30,8 @@ def test_selection(tracer: Tracer) -> None:
 
 def test_max_events_stops_the_trace_but_not_the_command(tracer: Tracer) -> None:
     trace = tracer.text("-e", "open*", "--max-events=10", "sh", "-c",
-                        "for i in 1 2 3 4 5 6; do cat /etc/passwd >/dev/null; done; exit 5", status=5)
+                        "for i in 1 2 3 4 5 6; do cat /etc/passwd >/dev/null; done; exit 5",
+                        status=5)
     calls = [body for body in trace.bodies() if body[0] not in "+-"]
     assert len(calls) == 10
     assert all(re.match(r'openat\(dfd: CWD, filename: "/[^"]+"', call) for call in calls)
@@ -134,7 +135,8 @@ def test_run_as(tracer: Tracer) -> None:
 
 
 def test_trace_file_is_private_and_belongs_to_the_sudo_user(tracer: Tracer) -> None:
-    tracer.text("true", env={"PATH": "/usr/bin:/bin", "SUDO_UID": "1234", "SUDO_GID": "567"}, umask=0)
+    tracer.text("true", env={"PATH": "/usr/bin:/bin", "SUDO_UID": "1234", "SUDO_GID": "567"},
+                umask=0)
     status = tracer.output.stat()
     assert (stat.S_IMODE(status.st_mode), status.st_uid, status.st_gid) == (0o600, 1234, 567)
 

@@ -115,7 +115,8 @@ def test_parallel_compile_loses_nothing(guest: Tracer) -> None:
     for number in range(4):
         (guest.directory / f"unit{number}.c").write_text(f"#include <stdio.h>\nint v{number};\n")
     calltap = start_tracing(guest, "-a", "--format", "json")
-    run(["make", "-j4", *(f"unit{number}.o" for number in range(4))], cwd=guest.directory, check=True)
+    objects = [f"unit{number}.o" for number in range(4)]
+    run(["make", "-j4", *objects], cwd=guest.directory, check=True)
     trace = interrupt(guest, calltap)
     assert not trace.events("lost") and not trace.stderr
     assert sum(call["args"]["filename"].endswith("/cc1") for call in trace.calls("execve")) == 4

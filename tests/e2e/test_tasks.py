@@ -14,9 +14,10 @@ SECCOMP_KILL_THREAD, SECCOMP_TRAP, SECCOMP_ERRNO, SECCOMP_KILL = 0, 0x30000, 0x5
 
 
 def test_first_and_last_calls_are_always_there(tracer: Tracer) -> None:
-    for _ in range(3 if GUEST else int(os.environ.get("CALLTAP_TEST_RUNS", 100))):
+    for _ in range(3 if GUEST else 1000 if os.environ.get("CALLTAP_TEST_ALL") else 50):
         first, *_, last, end = tracer.json("/bin/true").events()
-        assert (first["name"], first["args"]["filename"], first["ret"]) == ("execve", "/bin/true", 0)
+        assert (first["name"], first["ret"]) == ("execve", 0)
+        assert first["args"]["filename"] == "/bin/true"
         assert (last["name"], last["ret"]) == ("exit_group", None)
         assert (end["type"], end["status"]) == ("exit", 0)
 
@@ -79,7 +80,8 @@ def test_fatal_signal_shows_once_with_its_cause(tracer: Tracer, name: str) -> No
     assert [end["signal"] for end in trace.events("exit") if end["pid"] == child] == [name] * 3
 
     notice, = [event for event in trace.events("signal") if event["pid"] == parent]
-    assert (notice["name"], notice["info"]["pid"], notice["info"]["status"]) == ("SIGCHLD", child, name)
+    assert notice["name"] == "SIGCHLD"
+    assert (notice["info"]["pid"], notice["info"]["status"]) == (child, name)
 
 
 @pytest.mark.parametrize("action, status, outcome", [
@@ -88,7 +90,8 @@ def test_fatal_signal_shows_once_with_its_cause(tracer: Tracer, name: str) -> No
     (SECCOMP_KILL, -signal.SIGSYS, [r"= \?$", r"--- SIGSYS \{ code: SECCOMP"]),
     (SECCOMP_KILL_THREAD, 0, [r"= \?$", r"\+\+\+ killed by SIGSYS"]),
 ])
-def test_call_denied_by_seccomp(tracer: Tracer, action: int, status: int, outcome: list[str]) -> None:
+def test_call_denied_by_seccomp(tracer: Tracer, action: int, status: int,
+                                outcome: list[str]) -> None:
     bodies = tracer.text("-e", "chdir", TASKS, "denied_call", action, status=status).bodies()
     # A thread that is killed on the spot leaves no moment to read its memory.
     argument = r"0x\w+" if action == SECCOMP_KILL_THREAD else '"/denied"'

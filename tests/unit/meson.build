@@ -1,0 +1,15 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+
+host_capture = static_library('host_capture', 'host_capture.c', dependencies: [cmocka, core_dependency])
+foreach name : ['descriptions', 'language', 'print', 'spool', 'timeline']
+  test(
+    name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      link_with: host_capture,
+      dependencies: [cmocka, live_dependency],
+    ),
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,216 @@
+/* Properties of the built-in descriptions, on every ABI. */
+#include <ctype.h>
+#include <sys/mman.h>
+
+#include "decode/decoder.h"
+#include "host_capture.h"
+#include "unit.h"
+
+struct names_in_reach {
+	const struct names_in_reach *outer;
+	const struct type *fields;
+};
+
+static void check_names(const struct expression *expression, const struct names_in_reach *reach)
+{
+	if (!expression)
+		return;
+	check_names(expression->left, reach);
+	check_names(expression->right, reach);
+	if (!expression->name)
+		return;
+	while (reach && !type_field(reach->fields, expression->name))
+		reach = reach->outer;
+	if (!reach)
+		fail_msg("nothing is called '%s'", expression->name->text);
+}
+
+static void check_type(const struct type *type, const struct names_in_reach *reach, unsigned depth)
+{
+	depth += type->kind >= TYPE_STRUCT && type->kind <= TYPE_RECORDS;
+	/* A hook may open a few more. */
+	assert_true(depth + 4 < DEEPEST_NESTING);
+	check_names(type->length, reach);
+	if (type->kind == TYPE_HOOK && !find_hook(type->name))
+		fail_msg("there is no hook '%s'", type->name->text);
+	if (type->inner)
+		check_type(type->inner, reach, depth);
+	for (uint32_t i = 0; i < type->count; i++) {
+		if (type->kind == TYPE_STRUCT)
+			check_type(type->fields[i].type, &(struct names_in_reach){ reach, type },
+				   depth);
+		else if (!i || type->cases[i].type != type->cases[i - 1].type)
+			check_type(type->cases[i].type, reach, depth);
+	}
+}
+
+TEST(names_and_hooks_exist_and_plans_fit)
+{
+	struct limits limits = limits_for(32);
+
+	for (enum abi_id id = 0; id < ABI_COUNT; id++) {
+		uint16_t first_ops[PHASE_COUNT];
+		struct plans plans;
+		struct abi *abi;
+
+		assert_ok(abi_create(id, builtin_descriptions, &abi));
+		plans_init(&plans, &limits);
+		check_type(abi->siginfo, NULL, 0);
+		for (int slot = 0; slot < SYSCALL_SLOTS; slot++) {
+			const struct syscall *syscall = abi->syscalls[slot];
+
+			if (!syscall)
+				continue;
+			check_type(syscall->parameters, NULL, 0);
+			check_type(syscall->result,
+				   &(struct names_in_reach){ NULL, syscall->parameters }, 0);
+			assert_ok(plans_add_syscall(&plans, syscall, first_ops));
+		}
+		/* Two ABIs share the ops. */
+		assert_true(BUFFER_COUNT(&plans.ops, struct op) < UINT16_MAX / 2);
+		plans_deinit(&plans);
+		abi_destroy(abi);
+	}
+}
+
+enum {
+	MEMORY_SIZE = 16 << 10,
+	ROUNDS = 40
+};
+
+static char *memory;
+static uint64_t seed = 2027;
+
+/* Mostly what passes for a length, a command or a pointer, so that walks go deep. */
+static uint64_t plausible_word(void)
+{
+	switch (random_below(&seed, 8)) {
+	case 0:
+		return next_random(&seed);
+	case 1:
+		return random_below(&seed, 300);
+	case 2:
+	case 3:
+		return random_below(&seed, 20) |
+		       (random_below(&seed, 2) ? random_below(&seed, 20) << 32 : 0);
+	case 4:
+		return (uintptr_t)memory + MEMORY_SIZE - random_below(&seed, 64);
+	default:
+		return (uintptr_t)memory + random_below(&seed, MEMORY_SIZE / 8) * 8;
+	}
+}
+
+static void scramble_memory(void)
+{
+	for (size_t i = 0; i < MEMORY_SIZE / sizeof(uint64_t); i++)
+		((uint64_t *)memory)[i] = plausible_word();
+}
+
+/* Sets each parameter that a switch goes by to one of its cases. */
+static void aim_at_cases(const struct type *type, struct host_call *call)
+{
+	for (; type; type = type->inner) {
+		if (type->kind != TYPE_SWITCH || !type->count || !random_below(&seed, 4))
+			continue;
+
+		const struct switch_case *chosen = &type->cases[random_below(&seed, type->count)];
+		const struct name *name = type->selector->name;
+		const struct field *field =
+			name ? type_field(call->syscall->parameters, name) : NULL;
+
+		if (field)
+			call->arguments[field->offset] = chosen->value;
+		aim_at_cases(chosen->type, call);
+		return;
+	}
+}
+
+static const char *skip_json(const char *at);
+
+static const char *skip_json_string(const char *at)
+{
+	assert_int_equal(*at, '"');
+	while (*++at != '"')
+		if (*at == '\\')
+			assert_non_null(strchr("\"\\ntru", *++at));
+	return at + 1;
+}
+
+static const char *skip_json_members(const char *at, char closer)
+{
+	if (at[1] == closer)
+		return at + 2;
+	do {
+		at = closer == '}' ? skip_json_string(at + 1) : at;
+		assert_true(closer != '}' || *at == ':');
+		at = skip_json(at + 1);
+	} while (*at == ',');
+	assert_int_equal(*at, closer);
+	return at + 1;
+}
+
+static const char *skip_json(const char *at)
+{
+	if (*at == '{' || *at == '[')
+		return skip_json_members(at, *at == '{' ? '}' : ']');
+	if (*at == '"')
+		return skip_json_string(at);
+
+	size_t length = strspn(at, "-0123456789");
+	assert_true(length);
+	return at + length;
+}
+
+static void check_line(const struct host_call *call, const struct limits *limits,
+		       struct format *format, bool is_json)
+{
+	AUTO_BUFFER struct buffer line = { 0 };
+
+	host_trace(call, limits, format, &line);
+	assert_int_equal(line.bytes[line.size - 1], '\n');
+	for (size_t i = 0; i < line.size - 1; i++)
+		if (!isprint((unsigned char)line.bytes[i]))
+			fail_msg("a raw byte in %.*s", (int)line.size, line.bytes);
+	if (is_json)
+		assert_ptr_equal(skip_json(line.bytes), line.bytes + line.size - 1);
+}
+
+TEST(any_arguments_give_one_clean_line)
+{
+	struct format_options options = { limits_for(32) };
+	struct format *text = text_format_create(&options), *json = json_format_create(&options);
+	static const int64_t failures[] = { -2, -4, -512 };
+
+	/* Low, so that 32-bit pointers reach it. */
+	memory = mmap((void *)(1 << 30), MEMORY_SIZE, PROT_READ | PROT_WRITE,
+		      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	host_capture_confine(memory, MEMORY_SIZE);
+	options.limits.elements = 8;
+	for (enum abi_id id = 0; id < ABI_COUNT; id++) {
+		struct abi *abi;
+
+		assert_ok(abi_create(id, builtin_descriptions, &abi));
+		for (int turn = 0; turn < SYSCALL_SLOTS * ROUNDS; turn++) {
+			struct host_call call = { abi, abi->syscalls[turn % SYSCALL_SLOTS] };
+
+			if (!call.syscall)
+				continue;
+			if (turn % 50 == 0)
+				scramble_memory();
+			call.result = random_below(&seed, 4) ? (int64_t)random_below(&seed, 200)
+							     : failures[random_below(&seed, 3)];
+			for (int i = 0; i < SYSCALL_ARGUMENTS; i++)
+				call.arguments[i] = plausible_word();
+			for (uint32_t i = 0; i < call.syscall->parameters->count; i++)
+				aim_at_cases(call.syscall->parameters->fields[i].type, &call);
+			check_line(&call, &options.limits, text, false);
+			check_line(&call, &options.limits, json, true);
+		}
+		abi_destroy(abi);
+	}
+	text->destroy(text);
+	json->destroy(json);
+}
+
+RUN_TESTS(cmocka_unit_test(names_and_hooks_exist_and_plans_fit),
+	  cmocka_unit_test(any_arguments_give_one_clean_line))
