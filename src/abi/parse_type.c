@@ -76,6 +76,8 @@ static struct type *wrapper(struct parser *parser, enum type_kind kind, const st
 				 .has_output = inner->has_output);
 
 	type->alignment = inner->alignment;
+	/* An expression can name a switch or a hook, and reads it as an integer. */
+	type->is_big_endian = inner->is_big_endian || parser->layout->is_big_endian;
 	return type;
 }
 
