@@ -5,8 +5,8 @@
 #include "bpf/names.h"
 
 /* Plans find an io_uring operation's SQE here, where no program has memory. */
+#define SUBMISSION_ADDRESS (1ULL << 62)
 enum {
-	SUBMISSION_ADDRESS = SMALLEST_PAGE,
 	SUBMISSION_SIZE = 64
 };
 

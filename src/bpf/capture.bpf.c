@@ -62,7 +62,10 @@ int classic_task_end(void)
 	return KEEP_EVENT;
 }
 
-/* This one runs with interrupts off, so it makes up for any skip of on_fork. */
+/*
+ * This one runs with interrupts off, so it makes up for any skip of on_fork. It also sees
+ * io_uring's threads, which start with no fork event.
+ */
 SEC("tp_btf/sched_wakeup_new")
 int on_first_wakeup(const __u64 *arguments)
 {

@@ -7,6 +7,7 @@ enum {
 	IORING_SETUP_SQE128 = 1 << 10,
 	IORING_SETUP_NO_SQARRAY = 1 << 16,
 	IOSQE_CQE_SKIP_SUCCESS = 1 << 6,
+	IORING_OP_POLL_ADD = 6,
 	MOST_OPERATIONS = 1 << 15,
 };
 
@@ -22,12 +23,14 @@ struct submission {
 struct completion {
 	__u64 user_data;
 	__s32 result;
+	/* The upper half says which provided buffer was taken. */
 	__u32 flags;
 };
 
 struct operation {
 	struct task_state state;
 	__u64 memory;
+	__u64 ring;
 	/* Twice, since a load reads ahead. */
 	struct submission submission[2];
 };
@@ -91,8 +94,12 @@ INLINE void submit_operation(__u64 request)
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct task_state *submitter = task->bpf_storage ? state_of(task) : 0;
 
-	if (!submitter || !is_shown(task, submitter))
+	if (!submitter || !is_shown(task, submitter)) {
+		/* A traced operation that ended with no CQE must not get this one's result. */
+		if (bpf_map_lookup_elem(&operations, &request))
+			bpf_map_delete_elem(&operations, &request);
 		return;
+	}
 	send_held_entry(task);
 
 	struct operation *operation = operation_for(request);
@@ -111,6 +118,7 @@ INLINE void submit_operation(__u64 request)
 	if (operation->submission->user_data != WORD_AT(request, io_kiocb, cqe.user_data))
 		read_submission(ring, 2, operation->submission);
 
+	operation->ring = ring;
 	operation->memory = WORD_AT(submitter->task, task_struct, mm);
 	state->task = submitter->task;
 	identify(state->task, &record->head);
@@ -141,7 +149,8 @@ INLINE void send_lone_completion(const struct completion *completion)
 		.head.flags = CALL_FIRST | CALL_RETURNED | CALL_NO_START | CALL_RING_OPERATION,
 		.result = completion->result,
 		.slot = RING_COMPLETION_SLOT,
-		.arguments = { completion->user_data, completion->flags },
+		.arguments = { completion->user_data, (__u16)completion->flags,
+			       completion->flags >> 16 },
 	};
 
 	if (!state || !is_shown(task, state) ||
@@ -155,12 +164,22 @@ INLINE void send_lone_completion(const struct completion *completion)
 		count_loss(false);
 }
 
+/* The kernel also uses a request again for what is never submitted, such as a malformed entry. */
+INLINE bool is_completion_of(const struct operation *operation, __u64 request,
+			     const struct completion *completion)
+{
+	/* A poll can be given new user data while it waits. */
+	return operation->ring == WORD_AT(request, io_kiocb, ctx) &&
+	       (operation->submission->user_data == completion->user_data ||
+		operation->submission->opcode == IORING_OP_POLL_ADD);
+}
+
 /* This can run in any task, or in an interrupt. */
 INLINE void complete_operation(__u64 request, const struct completion *completion)
 {
 	struct operation *operation = bpf_map_lookup_elem(&operations, &request);
 
-	if (!operation) {
+	if (!operation || !is_completion_of(operation, request, completion)) {
 		send_lone_completion(completion);
 		return;
 	}
@@ -172,7 +191,8 @@ INLINE void complete_operation(__u64 request, const struct completion *completio
 	record->head.flags |= CALL_AT_END;
 	record->end_time = bpf_ktime_get_ns();
 	record->result = completion->result;
-	record->arguments[1] = completion->flags;
+	record->arguments[1] = (__u16)completion->flags;
+	record->arguments[2] = completion->flags >> 16;
 	state->capture.registers[REGISTER_RESULT] = record->result;
 	state->task = bpf_get_current_task();
 	if (operation->memory == WORD_AT(state->task, task_struct, mm))

@@ -121,7 +121,7 @@ static void finish_open_call(struct timeline *timeline, struct task *task,
 	joined->end_time = record->end_time;
 	joined->result = record->result;
 	if (record->head.flags & CALL_RING_OPERATION)
-		joined->arguments[1] = record->arguments[1];
+		memcpy(joined->arguments, record->arguments, sizeof(joined->arguments));
 	backlog_end_call(&timeline->backlog, task->open);
 	task->open = NULL;
 }

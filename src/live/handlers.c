@@ -22,9 +22,17 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "on_enter", WITH_RAW_HOOKS, ROLE_SYSCALL },
 	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls/sys_exit" },
 	{ "classic_enter", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls/sys_enter" },
-	{ "on_first_wakeup", WITH_CLASSIC_HOOKS, ROLE_SUPPORT },
+	{ "on_first_wakeup", WITH_UNSEEN_FORKS, ROLE_SUPPORT },
 	{ "on_fork", ALWAYS, ROLE_SUPPORT },
 };
+
+static bool wants_ring_events(const struct kernel_support *support,
+			      const struct live_config *config)
+{
+	return support->submission_tracepoint &&
+	       (selection_has(&config->selection, host_abis[0], RING_OPERATION_SLOT) ||
+		selection_has(&config->selection, host_abis[0], RING_COMPLETION_SLOT));
+}
 
 bool handler_is_needed(const struct handler *handler, const struct kernel_support *support,
 		       const struct live_config *config)
@@ -45,9 +53,9 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 		return support->submission_tracepoint &&
 		       selection_has(&config->selection, host_abis[0], RING_OPERATION_SLOT);
 	case WITH_RING_COMPLETIONS:
-		return support->submission_tracepoint &&
-		       (selection_has(&config->selection, host_abis[0], RING_OPERATION_SLOT) ||
-			selection_has(&config->selection, host_abis[0], RING_COMPLETION_SLOT));
+		return wants_ring_events(support, config);
+	case WITH_UNSEEN_FORKS:
+		return support->skips_raw_hooks || wants_ring_events(support, config);
 	default:
 		return true;
 	}

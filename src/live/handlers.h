@@ -13,6 +13,7 @@ enum handler_condition {
 	WITH_RUNNING_TARGETS,
 	WITH_RING_OPERATIONS,
 	WITH_RING_COMPLETIONS,
+	WITH_UNSEEN_FORKS,
 };
 
 enum handler_role {

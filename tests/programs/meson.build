@@ -8,7 +8,7 @@ syscall_numbers = custom_target(
 subdir('calls')
 
 scenario = static_library('scenario', 'scenario.c', syscall_numbers, link_whole: expect)
-foreach name : ['contents', 'load', 'tasks']
+foreach name : ['contents', 'load', 'tasks', 'uring']
   executable(name, name + '.c', syscall_numbers, link_with: scenario, dependencies: threads)
 endforeach
 
