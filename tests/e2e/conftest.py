@@ -27,9 +27,12 @@ def guest(tracer: Tracer) -> Tracer:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "host: does not depend on the kernel, or needs real speed")
     config.addinivalue_line("markers", "x86_64: uses an instruction or an ABI of that machine")
+    config.addinivalue_line("markers", "all_only: needs a download; set CALLTAP_TEST_ALL=1")
 
 
 def applies_here(item: pytest.Item) -> bool:
+    if item.get_closest_marker("all_only") and os.environ.get("CALLTAP_TEST_ALL") != "1":
+        return False
     if item.get_closest_marker("x86_64") and platform.machine() != "x86_64":
         return False
     if GUEST:

@@ -12,16 +12,33 @@ static void print_constant(const struct name *name, uint64_t value, void *contex
 	printf("constant %s %" PRIu64 "\n", name->text, value);
 }
 
+/* The fields of a nameless struct, or of any case of a nameless switch, count as the parent's. */
+static void print_fields(const char *tag, const struct type *type, uint32_t start)
+{
+	if (type->kind == TYPE_SWITCH) {
+		for (uint32_t i = 0; i < type->count; i++)
+			print_fields(tag, type->cases[i].type, start);
+		print_fields(tag, type->inner, start);
+	}
+	for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++) {
+		const struct field *field = &type->fields[i];
+
+		if (field->name)
+			printf("field %s %s %u %u %u %u\n", tag, field->name->text,
+			       start + field->offset, field->type->size, field->bit_shift,
+			       field->bit_size);
+		else
+			print_fields(tag, field->type, start + field->offset);
+	}
+}
+
 static void print_type(const struct name *name, const struct type *type, void *context)
 {
 	(void)context;
 	if (type->kind != TYPE_STRUCT || type->name != name)
 		return;
 	printf("struct %s %u\n", name->text, type->size);
-	for (const struct field *field = type->fields; field < type->fields + type->count; field++)
-		if (field->name)
-			printf("field %s %s %u %u %u %u\n", name->text, field->name->text,
-			       field->offset, field->type->size, field->bit_shift, field->bit_size);
+	print_fields(name->text, type, 0);
 }
 
 static void print_syscall(int number, const struct syscall *syscall)
