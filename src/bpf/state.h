@@ -44,6 +44,8 @@ struct task_state {
 	__u8 has_new_path;
 	/* Unlike STAGE_SENT, this outlasts STAGE_BUSY. */
 	__u8 is_entry_sent;
+	/* Noted early, since on Linux 6.1 an io_uring worker drops its flag before it exits. */
+	__u8 is_io_thread;
 	__u64 task;
 	__u32 kernel_tid;
 	/* It is counted in `live_tasks`. */

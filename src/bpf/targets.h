@@ -122,6 +122,7 @@ INLINE void adopt(struct task_struct *task, enum tracing tracing)
 		return;
 
 	state->kernel_tid = task->pid;
+	state->is_io_thread = !!(task->flags & PF_IO_WORKER);
 	state->capture.record.head.pid = identity.pid;
 	state->capture.record.head.tid = identity.tid;
 

@@ -116,7 +116,7 @@ INLINE void end_task(void)
 		record.status = signal->group_exit_code;
 	else if (signal->group_exec_task && task->pid == task->tgid)
 		record.head.flags |= EXIT_SUPERSEDED;
-	if (task->flags & PF_IO_WORKER || !is_shown(task, state))
+	if (state->is_io_thread || !is_shown(task, state))
 		record.head.flags |= EXIT_QUIET;
 	begin_notice(task, state, &record.head);
 	send_notice(&record.head, sizeof(record));

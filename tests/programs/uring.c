@@ -137,7 +137,9 @@ static void failures(void)
 
 static void buffers(const int pipe_ends[2])
 {
-	static char data[8], provided[8];
+	static char provided[8];
+	/* Linux 6.1 registers no memory that a file backs. */
+	char data[8];
 
 	enroll(IORING_REGISTER_FILES, &pipe_ends[1]);
 	enroll(IORING_REGISTER_BUFFERS, &(struct iovec){ data, sizeof(data) });
