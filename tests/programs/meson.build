@@ -6,6 +6,9 @@ syscall_numbers = custom_target(
 )
 
 subdir('calls')
+if host_machine.cpu_family() == 'x86_64'
+  subdir('calls-i386')
+endif
 
 scenario = static_library('scenario', 'scenario.c', syscall_numbers, link_whole: expect)
 foreach name : ['contents', 'load', 'tasks', 'uring']

@@ -7,8 +7,11 @@
 
 #ifdef NR_fcntl64
 #define TRACED_FCNTL(...) TRACED(fcntl64, __VA_ARGS__)
+/* With 64-bit offsets, the C library gives these names the numbers of F_SETLK64 and the like. */
+#define LOCK_COMMAND(name) #name "64"
 #else
 #define TRACED_FCNTL(...) TRACED(fcntl, __VA_ARGS__)
+#define LOCK_COMMAND(name) #name
 #endif
 
 enum {
@@ -54,10 +57,11 @@ static void record_locks(int file)
 	void *cut = at_page_end(&lock, 4);
 
 	TRACED_FCNTL(file, F_SETLKW, &lock);
-	EXPECT("fd: %s, cmd: SETLKW, arg: { l_type: WRLCK, %s }", fd_text(file), range);
+	EXPECT("fd: %s, cmd: %s, arg: { l_type: WRLCK, %s }", fd_text(file), LOCK_COMMAND(SETLKW),
+	       range);
 	TRACED_FCNTL(file, F_GETLK, &lock);
-	EXPECT("fd: %s, cmd: GETLK, arg: { l_type: WRLCK, %s } => { l_type: UNLCK, %s }",
-	       fd_text(file), range, range);
+	EXPECT("fd: %s, cmd: %s, arg: { l_type: WRLCK, %s } => { l_type: UNLCK, %s }",
+	       fd_text(file), LOCK_COMMAND(GETLK), range, range);
 	TRACED_FCNTL(file, F_OFD_SETLK, &query);
 	EXPECT("fd: %s, cmd: OFD_SETLK, arg: { l_type: RDLCK, %s }", fd_text(file), range);
 	TRACED_FCNTL(file, F_OFD_GETLK, &query);
@@ -65,7 +69,7 @@ static void record_locks(int file)
 	       "%s }",
 	       fd_text(file), range, range, own_pid_text());
 	TRACED_FCNTL(file, F_SETLK, cut);
-	EXPECT("fd: %s, cmd: SETLK, arg: %p", fd_text(file), cut);
+	EXPECT("fd: %s, cmd: %s, arg: %p", fd_text(file), LOCK_COMMAND(SETLK), cut);
 }
 
 static void whole_file_locks(int file)

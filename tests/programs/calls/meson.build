@@ -5,6 +5,7 @@ call_programs = [
   'attributes',
   'bpf',
   'credentials',
+  'ending',
   'exec',
   'fcntl',
   'file',
@@ -46,6 +47,7 @@ call_programs = [
   'storage',
   'system',
   'time',
+  'wide',
 ]
 
 expect = static_library('expect', 'expect.c', syscall_numbers)
