@@ -4,6 +4,7 @@ subdir('bpf')
 core = static_library(
   'core',
   'abi/abi.c',
+  'abi/abi_set.c',
   'abi/builtin.c',
   'abi/lexer.c',
   'abi/parse_constants.c',
@@ -66,7 +67,6 @@ live = static_library(
   'live/ring.c',
   'live/rules.c',
   'live/session.c',
-  'live/shared_array.c',
   'live/socket_peer.c',
   'live/spool.c',
   'live/support.c',

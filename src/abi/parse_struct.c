@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 /* Parses fields up to `closer` into a struct that has no layout yet. */
-static struct type *parse_fields(struct parser *parser, const char *closer, struct field **fields)
+static struct type *parse_fields(struct parser *parser, const char *closer)
 {
 	struct type *type = type_create(parser, &(struct type){ TYPE_STRUCT, .alignment = 1 });
 	struct list list = { 0 };
@@ -31,7 +31,6 @@ static struct type *parse_fields(struct parser *parser, const char *closer, stru
 		type->fields = list.elements;
 		type->count = list.count;
 	}
-	*fields = list.elements;
 	return type;
 }
 
@@ -52,13 +51,13 @@ static size_t place_bit_field(struct field *field, size_t position)
 const struct type *parse_struct(struct parser *parser, const struct name *tag)
 {
 	bool is_packed = take(parser, "packed");
-	struct field *fields;
 	size_t position = 0;
 
 	expect(parser, "{");
 
-	struct type *type = parse_fields(parser, "}", &fields);
-	for (struct field *field = fields; field < fields + type->count; field++) {
+	struct type *type = parse_fields(parser, "}");
+	for (uint32_t i = 0; i < type->count; i++) {
+		struct field *field = (struct field *)&type->fields[i];
 		size_t alignment = is_packed ? 1 : field->type->alignment;
 
 		if (field->bit_size && field->type->kind != TYPE_INTEGER)
@@ -96,14 +95,15 @@ static void parse_trait(struct parser *parser, struct syscall *syscall)
 const struct syscall *parse_syscall(struct parser *parser, const struct name *name)
 {
 	struct syscall syscall = { .name = *name };
-	struct field *fields;
 	uint32_t registers = 0;
 
 	expect(parser, "(");
-	syscall.parameters = parse_fields(parser, ")", &fields);
+	syscall.parameters = parse_fields(parser, ")");
 	for (uint32_t i = 0; i < syscall.parameters->count; i++) {
-		fields[i].offset = registers;
-		registers += fields[i].type->size > parser->layout->word_size ? 2 : 1;
+		struct field *field = (struct field *)&syscall.parameters->fields[i];
+
+		field->offset = registers;
+		registers += field->type->size > parser->layout->word_size ? 2 : 1;
 	}
 	if (registers > SYSCALL_ARGUMENTS)
 		parser_fail(parser, "the parameters take more than six registers");

@@ -6,20 +6,6 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 
-struct error *abi_set_init(struct abi_set *set)
-{
-	*set = (struct abi_set){ 0 };
-	for (size_t i = 0; i < host_abi_count; i++)
-		TRY(abi_create(host_abis[i], builtin_descriptions, &set->abis[host_abis[i]]));
-	return NULL;
-}
-
-void abi_set_deinit(struct abi_set *set)
-{
-	for (int id = 0; id < ABI_COUNT; id++)
-		abi_destroy(set->abis[id]);
-}
-
 static uint32_t class_called(const char *name)
 {
 	if (!strcmp(name, "%net"))
@@ -77,14 +63,14 @@ static struct error *explain_no_match(const struct abi_set *set, const char *ite
 	return usage_error("unknown %s '%s' (list them: calltap list)", noun, item);
 }
 
-struct error *selection_add(struct selection *selection, const struct abi_set *set,
-			    const char *list)
+struct error *selection_add(struct selection *selection, struct abi_set *set, const char *list)
 {
 	static const char habit[] = "trace=", separators[] = ", \t\r\n";
 	AUTO_FREE char *copy = format_string("%s", list);
 	char *rest = copy + (strncmp(copy, habit, strlen(habit)) ? 0 : strlen(habit)), *item;
 	bool is_negated = false, has_item = false;
 
+	TRY(abi_set_wait(set));
 	while ((item = strtok_r(rest, separators, &rest))) {
 		/* In double quotes, a shell keeps the backslash that protects `!`. */
 		size_t marks = strspn(item, "\\!");

@@ -20,11 +20,14 @@ struct error *thread_start(struct thread *thread, const char *name, void *(*run)
 	return NULL;
 }
 
-void thread_join(struct thread *thread)
+void *thread_join(struct thread *thread)
 {
+	void *result = NULL;
+
 	if (thread->is_running)
-		pthread_join(thread->handle, NULL);
+		pthread_join(thread->handle, &result);
 	thread->is_running = false;
+	return result;
 }
 
 void raise_share(void)

@@ -13,8 +13,8 @@ struct thread {
 
 struct error *thread_start(struct thread *thread, const char *name, void *(*run)(void *),
 			   void *argument);
-/* Does nothing if it was not started. */
-void thread_join(struct thread *thread);
+/* Returns what it returned, or NULL if it is not running. */
+void *thread_join(struct thread *thread);
 
 /* Asks for the largest share of CPU time that an ordinary thread can have. */
 void raise_share(void);

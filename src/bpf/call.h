@@ -12,7 +12,7 @@ enum {
 
 INLINE const struct op *plan_op(__u32 index)
 {
-	return bpf_map_lookup_elem(&plan_ops, &index);
+	return &plan_ops[index % MOST_OPS];
 }
 
 INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 address)

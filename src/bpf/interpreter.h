@@ -192,10 +192,6 @@ INLINE bool plan_step(const struct run *run)
 {
 	struct capture *capture = run->capture;
 	const struct op *op = plan_op(capture->next_op);
-
-	if (!op)
-		return true;
-
 	__u64 left = capture->registers[op->left % REGISTER_COUNT] + op->offset;
 	__u64 right = capture->registers[op->right % REGISTER_COUNT] + op->value;
 	__u32 code = op->code, next = op->next;

@@ -231,4 +231,4 @@ struct bpf_iter__task {
 
 #pragma clang attribute pop
 
-extern void *bpf_rdonly_cast(const void *object, __u32 type_id) __ksym __weak;
+extern void *bpf_rdonly_cast(const void *object, __u32 type_id) __ksym;

@@ -22,8 +22,13 @@ bpf_compile = [
 ]
 bpf_skeleton = [bpftool, 'gen', 'skeleton', '@INPUT@']
 
+# Linux 6.1 has no casts.
 # A kernel with no JIT, such as Debian's for s390x, refuses callbacks and kfuncs.
-builds = {'capture': '-DHAS_JIT=1', 'capture_interpreted': '-DHAS_JIT=0'}
+builds = {
+  'capture': ['-DHAS_JIT=1', '-DHAS_CAST=1'],
+  'capture_uncast': ['-DHAS_JIT=1', '-DHAS_CAST=0'],
+  'capture_interpreted': ['-DHAS_JIT=0', '-DHAS_CAST=0'],
+}
 
 capture_skeletons = []
 foreach name, definition : builds

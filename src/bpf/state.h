@@ -55,6 +55,7 @@ struct task_state {
 const volatile struct settings settings;
 struct tables tables;
 struct control control;
+struct op plan_ops[MOST_OPS];
 
 struct {
 	__uint(type, BPF_MAP_TYPE_TASK_STORAGE);
@@ -62,13 +63,6 @@ struct {
 	__type(key, int);
 	__type(value, struct task_state);
 } task_states SEC(".maps");
-
-struct {
-	__uint(type, BPF_MAP_TYPE_ARRAY);
-	__uint(map_flags, BPF_F_MMAPABLE);
-	__type(key, __u32);
-	__type(value, struct op);
-} plan_ops SEC(".maps");
 
 /* Only a task that is followed has a state. */
 INLINE struct task_state *state_of(struct task_struct *task)
@@ -88,18 +82,19 @@ INLINE void forget_paths(struct task_state *state)
  * the fd table or a container_of(). A cast turns such a load into one instruction, where the kernel
  * has it. A bad address reads as 0 either way.
  */
-#define KERNEL_LOAD(integer, carrier, member, address)                                           \
-	({                                                                                       \
-		const void *source_ = (const void *)(address);                                   \
-		integer loaded_;                                                                 \
-		if (HAS_JIT && settings.can_cast)                                                \
-			loaded_ = ((carrier *)bpf_rdonly_cast(source_,                           \
-							      bpf_core_type_id_kernel(carrier))) \
-					  ->member;                                              \
-		else                                                                             \
-			bpf_probe_read_kernel(&loaded_, sizeof(loaded_), source_);               \
-		loaded_;                                                                         \
+#if HAS_CAST
+#define KERNEL_LOAD(integer, carrier, member, address)                           \
+	((integer)((carrier *)bpf_rdonly_cast((void *)(address),                 \
+					      bpf_core_type_id_kernel(carrier))) \
+		 ->member)
+#else
+#define KERNEL_LOAD(integer, carrier, member, address)                               \
+	({                                                                           \
+		integer loaded_;                                                     \
+		bpf_probe_read_kernel(&loaded_, sizeof(loaded_), (void *)(address)); \
+		loaded_;                                                             \
 	})
+#endif
 
 /* Any struct that starts with an integer of the right size will do. */
 INLINE __u64 kernel_word(__u64 address)

@@ -33,16 +33,15 @@ static void prefer(const char *topic, bool is_there, const char *finding, const 
 static struct error *try_hooks(struct kernel_support *support)
 {
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set abis;
-	TRY(abi_set_init(&abis));
+	abi_set_init(&abis);
 
 	struct live_config config = { &abis, .limits = limits_for(0), .ring_size = 1,
 				      .holds = true };
-	AUTO_FREE struct tables *tables = allocate(sizeof(*tables));
 	__attribute__((cleanup(hooks_deinit))) struct hooks hooks = { 0 };
 	__attribute__((cleanup(drainers_deinit))) struct drainers drainers = { 0 };
 
-	TRY(drainers_start(&drainers, &config, tables));
-	TRY(hooks_load(&hooks, &config, tables, &drainers));
+	TRY(drainers_start(&drainers, &config));
+	TRY(hooks_load(&hooks, &config, &drainers));
 	TRY(drainers_wait_until_ready(&drainers));
 	*support = hooks.support;
 	return hooks_attach(&hooks, &config.targets);

@@ -80,7 +80,8 @@ static struct error *list(int count, char **patterns)
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set set;
 	struct selection selection = { 0 };
 
-	TRY(abi_set_init(&set));
+	abi_set_init(&set);
+	TRY(abi_set_wait(&set));
 	if (count == 1 && patterns[0][0] == '%' && strchr(patterns[0], '*') &&
 	    print_classes(patterns[0]))
 		return NULL;

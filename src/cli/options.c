@@ -230,8 +230,7 @@ static struct error *settle(struct options *options, const struct choices *choic
 	return NULL;
 }
 
-struct error *options_init(struct options *options, const struct abi_set *abis, int argc,
-			   char **argv)
+struct error *options_init(struct options *options, struct abi_set *abis, int argc, char **argv)
 {
 	struct choices choices = { USUAL_STRING_LIMIT, OVERFLOW_BY_TARGET, 0, COLOUR_AUTO };
 	int option;

@@ -26,6 +26,5 @@ struct options {
 	char **command;
 };
 
-struct error *options_init(struct options *options, const struct abi_set *abis, int argc,
-			   char **argv);
+struct error *options_init(struct options *options, struct abi_set *abis, int argc, char **argv);
 void options_deinit(struct options *options);

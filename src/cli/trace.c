@@ -50,7 +50,7 @@ static struct error *trace(struct options *options, int *wait_status)
 static struct error *act(int argc, char **argv, int *wait_status)
 {
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set abis;
-	TRY(abi_set_init(&abis));
+	abi_set_init(&abis);
 
 	__attribute__((cleanup(options_deinit))) struct options options;
 	TRY(options_init(&options, &abis, argc, argv));

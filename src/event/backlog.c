@@ -23,18 +23,25 @@ struct entry {
 	/* An ENTRY_RECORD's record follows. */
 };
 
+static const struct abi *abi_of(const struct backlog *backlog, const struct record *record)
+{
+	return backlog->abis[record->abi == ABI_FOREIGN ? host_abis[0] : record->abi];
+}
+
+static const struct syscall *syscall_of(const struct backlog *backlog, const struct record *record)
+{
+	const struct abi *abi = abi_of(backlog, record);
+
+	return record->abi == ABI_FOREIGN ? abi->unknown : abi->syscalls[call_of(record)->slot] ?: abi->unknown;
+}
+
 static struct event event_for(const struct backlog *backlog, const void *flat, size_t size,
 			      enum view view)
 {
 	const struct record *record = flat;
-	bool is_foreign = record->abi == ABI_FOREIGN;
-	struct event event = { record, size, view, NULL, NULL };
 
-	event.abi = backlog->abis[is_foreign ? host_abis[0] : record->abi];
-	if (record->kind == RECORD_CALL)
-		event.syscall = (is_foreign ? NULL : event.abi->syscalls[call_of(record)->slot])
-					?: event.abi->unknown;
-	return event;
+	return (struct event){ record, size, view, abi_of(backlog, record),
+			       record->kind == RECORD_CALL ? syscall_of(backlog, record) : NULL };
 }
 
 static bool passes(const struct event_filter *filter, const struct event *event)
@@ -61,8 +68,7 @@ static void count_call(struct backlog *backlog)
 	if (++backlog->shown_calls != backlog->filter.max_events)
 		return;
 	backlog->is_done = true;
-	DL_FOREACH2(backlog->begun, call, next)
-	{
+	DL_FOREACH2 (backlog->begun, call, next) {
 		struct record *record = (struct record *)call->flat.bytes;
 
 		if (!(record->flags & CALL_RETURNED))
@@ -172,7 +178,7 @@ void backlog_end_record(struct backlog *backlog, size_t start)
 
 void backlog_open_call(struct backlog *backlog, struct open_call *call)
 {
-	call->waits = event_for(backlog, call->flat.bytes, 0, VIEW_BEGUN).syscall->waits;
+	call->waits = syscall_of(backlog, (const struct record *)call->flat.bytes)->waits;
 	add_entry(backlog, ENTRY_OPEN, call);
 }
 

@@ -212,8 +212,10 @@ void timeline_advance(struct timeline *timeline, uint64_t now)
 
 void timeline_finish(struct timeline *timeline)
 {
-	while (timeline->tasks)
-		end_task(timeline, timeline->tasks, CALL_UNFINISHED);
+	struct task *task, *following;
+
+	HASH_ITER (hh, timeline->tasks, task, following)
+		end_task(timeline, task, CALL_UNFINISHED);
 	backlog_advance(&timeline->backlog, timeline->now);
 	timeline_abandon(timeline);
 }

@@ -24,7 +24,7 @@ static inline bool targets_are_listed(const struct targets *targets)
 }
 
 struct live_config {
-	const struct abi_set *abis;
+	struct abi_set *abis;
 	struct selection selection;
 	struct limits limits;
 	struct event_filter filter;

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -54,12 +55,11 @@ static void take_position(int cpu)
 static struct error *set_up(struct drainer *drainer, int epoll)
 {
 	struct drainers *all = drainer->all;
-	struct gauge *gauges = all->gauges.elements;
 	/* A ring is readable whenever it holds anything, but only a wake-up matters. */
 	struct epoll_event wake_up = { EPOLLIN | EPOLLET, { .u32 = false } };
 	struct epoll_event stop = { EPOLLIN, { .u32 = true } };
 
-	TRY(ring_init(&drainer->ring, all->ring_size, all->block_size, &gauges[drainer->index],
+	TRY(ring_init(&drainer->ring, all->ring_size, all->block_size, &all->gauges[drainer->index],
 		      all->spool));
 	/* The update waits for an RCU grace period, which is why each thread does its own. */
 	if (epoll_ctl(epoll, EPOLL_CTL_ADD, drainer->ring.fd, &wake_up) ||
@@ -94,17 +94,21 @@ static struct error *create_maps(struct drainers *drainers)
 	AUTO_CLOSE int model =
 		bpf_map_create(BPF_MAP_TYPE_RINGBUF, NULL, 0, 0, getpagesize(), NULL);
 	LIBBPF_OPTS(bpf_map_create_opts, options, .inner_map_fd = model);
+	LIBBPF_OPTS(bpf_map_create_opts, mappable, .map_flags = BPF_F_MMAPABLE);
 
 	drainers->rings_fd = bpf_map_create(BPF_MAP_TYPE_ARRAY_OF_MAPS, "rings", sizeof(uint32_t),
 					    sizeof(uint32_t), drainers->count, &options);
-	if (drainers->rings_fd < 0)
-		return failure("cannot create the BPF map of rings: %m (see: calltap doctor)");
-	return shared_array_init(&drainers->gauges, "gauges", sizeof(struct gauge),
-				 drainers->count);
+	drainers->gauges_fd = bpf_map_create(BPF_MAP_TYPE_ARRAY, "gauges", sizeof(uint32_t),
+					     sizeof(struct gauge), drainers->count, &mappable);
+	if (drainers->rings_fd >= 0 && drainers->gauges_fd >= 0)
+		drainers->gauges = mmap(NULL, drainers->count * sizeof(struct gauge),
+					PROT_READ | PROT_WRITE, MAP_SHARED, drainers->gauges_fd, 0);
+	return drainers->gauges == MAP_FAILED
+		       ? failure("cannot create the BPF maps of rings: %m (see: calltap doctor)")
+		       : NULL;
 }
 
-struct error *drainers_start(struct drainers *drainers, const struct live_config *config,
-			     struct tables *tables)
+struct error *drainers_start(struct drainers *drainers, const struct live_config *config)
 {
 	AUTO_BUFFER struct buffer online = { 0 };
 
@@ -121,20 +125,18 @@ struct error *drainers_start(struct drainers *drainers, const struct live_config
 		.block_size = block_size,
 		.spool = spool_create(block_size, config->spool_size, config->holds),
 		.rings_fd = -1,
+		.gauges_fd = -1,
+		.gauges = MAP_FAILED,
 		.stop = -1,
 	};
 	sem_init(&drainers->ready, 0, 0);
 	TRY(latch_create(&drainers->stop));
 	TRY(create_maps(drainers));
 
-	/* A CPU that comes online later shares a ring. */
-	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
-		tables->ring_of_cpu[cpu] = (uint16_t)(cpu % count);
 	for (uint32_t index = 0; index < count; index++) {
 		struct drainer *drainer = &drainers->each[index];
 		uint32_t cpu = BUFFER_ELEMENTS(&online, uint32_t)[index];
 
-		tables->ring_of_cpu[cpu] = (uint16_t)index;
 		*drainer = (struct drainer){ .all = drainers, .index = index, .cpu = (int)cpu };
 		TRY(thread_start(&drainer->thread, "calltap-drain", drain, drainer));
 	}
@@ -165,7 +167,9 @@ void drainers_deinit(struct drainers *drainers)
 		error_destroy(drainers->each[index].error);
 	}
 	spool_destroy(drainers->spool);
-	shared_array_deinit(&drainers->gauges);
+	if (drainers->gauges != MAP_FAILED)
+		munmap(drainers->gauges, drainers->count * sizeof(struct gauge));
+	close_indirect(&drainers->gauges_fd);
 	close_indirect(&drainers->rings_fd);
 	close_indirect(&drainers->stop);
 	free(drainers->each);

@@ -5,7 +5,6 @@
 
 #include "live/config.h"
 #include "live/ring.h"
-#include "live/shared_array.h"
 
 struct drainer {
 	struct drainers *all;
@@ -22,15 +21,14 @@ struct drainers {
 	size_t ring_size, block_size;
 	struct spool *spool;
 	/* The maps that BPF finds a CPU's ring in. */
-	int rings_fd;
-	struct shared_array gauges;
+	int rings_fd, gauges_fd;
+	struct gauge *gauges;
 	sem_t ready;
 	int stop;
 };
 
-/* Returns at once: the threads set their rings up meanwhile. Fills in the tables' `ring_of_cpu`. */
-struct error *drainers_start(struct drainers *drainers, const struct live_config *config,
-			     struct tables *tables);
+/* Returns at once: the threads set their rings up meanwhile. */
+struct error *drainers_start(struct drainers *drainers, const struct live_config *config);
 struct error *drainers_wait_until_ready(struct drainers *drainers);
 /* Does nothing to a zeroed set. */
 void drainers_deinit(struct drainers *drainers);

@@ -167,5 +167,4 @@ void hooks_deinit(struct hooks *hooks)
 {
 	hooks_detach(hooks);
 	capture_bpf__destroy(hooks->object);
-	shared_array_deinit(&hooks->ops);
 }

@@ -9,7 +9,6 @@ struct hooks {
 	struct control *control;
 	struct kernel_support support;
 	struct settings settings;
-	struct shared_array ops;
 	struct hook {
 		bool is_wanted;
 		struct bpf_program *program;
@@ -22,7 +21,7 @@ struct hooks {
 
 /* load.c. A program that the verifier rejects costs only its own detail, with one line on why. */
 struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
-			 struct tables *tables, const struct drainers *drainers);
+			 const struct drainers *drainers);
 
 /* hooks.c */
 /* `ids` is an array of uint32_t. Call it before attaching. */

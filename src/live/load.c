@@ -19,7 +19,6 @@ enum {
 struct loader {
 	struct hooks *hooks;
 	const struct live_config *config;
-	const struct tables *tables;
 	const struct drainers *drainers;
 	char *logs[HANDLER_COUNT];
 	/* What to say of each rejected handler, if the rest is then accepted. */
@@ -38,7 +37,6 @@ static struct settings settings_for(const struct live_config *config,
 	const struct targets *targets = &config->targets;
 	struct settings settings = {
 		.can_sleep = support->has_sleepable_hooks,
-		.can_cast = support->has_cast,
 		.is_cqe_in_arguments = support->is_cqe_in_arguments,
 		.captures_memory = true,
 		.captures_paths = true,
@@ -74,7 +72,6 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 	/* Its buckets are made at once, whether it is used or not. */
 	if (!selection_has(&loader->config->selection, host_abis[0], RING_OPERATION_SLOT))
 		bpf_map__set_max_entries(object->maps.operations, 1);
-	object->bss->tables = *loader->tables;
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		struct bpf_program *program =
 			bpf_object__find_program_by_name(object->obj, handlers[i].program);
@@ -89,8 +86,7 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 	return bpf_map__set_max_entries(object->maps.listed,
 					MOST_CARRIERS + listed / sizeof(uint32_t)) ||
 	       bpf_map__reuse_fd(object->maps.rings, loader->drainers->rings_fd) ||
-	       bpf_map__reuse_fd(object->maps.gauges, loader->drainers->gauges.fd) ||
-	       bpf_map__reuse_fd(object->maps.plan_ops, hooks->ops.fd);
+	       bpf_map__reuse_fd(object->maps.gauges, loader->drainers->gauges_fd);
 }
 
 /* The verifier's reason is the last line before its statistics. */
@@ -116,7 +112,7 @@ static const char *shed_detail(struct hooks *hooks, int rejected)
 		return handlers[rejected].detail;
 	}
 	if (settings->captures_paths) {
-		settings->captures_paths = settings->can_cast = false;
+		settings->captures_paths = hooks->support.has_cast = false;
 		return "the paths of fds and the names of pids";
 	}
 	if (settings->captures_memory) {
@@ -164,6 +160,8 @@ static struct capture_bpf *open_object(const struct kernel_support *support)
 
 		if (!support->has_jit)
 			skeleton->data = capture_interpreted_bpf__elf_bytes(&skeleton->data_sz);
+		else if (!support->has_cast)
+			skeleton->data = capture_uncast_bpf__elf_bytes(&skeleton->data_sz);
 		if (!bpf_object__open_skeleton(skeleton, NULL))
 			return object;
 	}
@@ -188,17 +186,30 @@ static struct error *load_until_accepted(struct loader *loader)
 	}
 }
 
-struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
-			 struct tables *tables, const struct drainers *drainers)
+/* After loading, so that the descriptions are built meanwhile. */
+static struct error *fill_tables(const struct loader *loader)
 {
-	struct loader loader = { hooks, config, tables, drainers };
-	const struct buffer *cpus = &config->targets.cpus;
+	struct tables *tables = &loader->hooks->object->bss->tables;
+	const struct buffer *cpus = &loader->config->targets.cpus;
+	const struct drainers *drainers = loader->drainers;
+
+	/* A CPU that comes online later shares a ring. */
+	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
+		tables->ring_of_cpu[cpu] = (uint16_t)(cpu % drainers->count);
+	for (uint32_t index = 0; index < drainers->count; index++)
+		tables->ring_of_cpu[drainers->each[index].cpu] = (uint16_t)index;
+	for (size_t i = 0; i < BUFFER_COUNT(cpus, uint32_t); i++)
+		tables->is_cpu_selected[BUFFER_ELEMENTS(cpus, uint32_t)[i]] = true;
+	return compile_rules(loader->config, tables, loader->hooks->object->bss->plan_ops);
+}
+
+struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
+			 const struct drainers *drainers)
+{
+	struct loader loader = { hooks, config, drainers };
 
 	libbpf_set_print(config->is_verbose ? print_libbpf : NULL);
 	TRY(probe_kernel(&hooks->support));
-	TRY(compile_rules(config, tables, &hooks->ops));
-	for (size_t i = 0; i < BUFFER_COUNT(cpus, uint32_t); i++)
-		tables->is_cpu_selected[BUFFER_ELEMENTS(cpus, uint32_t)[i]] = true;
 	hooks->settings = settings_for(config, &hooks->support, drainers);
 
 	for (int i = 0; i < HANDLER_COUNT; i++) {
@@ -213,5 +224,5 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 		free(loader.warnings[i]);
 		free(loader.logs[i]);
 	}
-	return error;
+	return error ?: fill_tables(&loader);
 }

@@ -74,16 +74,15 @@ static struct error *compile_abi(const struct live_config *config, size_t index,
 	return NULL;
 }
 
-struct error *compile_rules(const struct live_config *config, struct tables *tables,
-			    struct shared_array *ops)
+struct error *compile_rules(const struct live_config *config, struct tables *tables, struct op *ops)
 {
 	__attribute__((cleanup(plans_deinit))) struct plans plans;
 
 	plans_init(&plans, &config->limits);
+	TRY(abi_set_wait(config->abis));
 	for (size_t index = 0; index < HOST_ABIS; index++)
 		TRY(compile_abi(config, index, &plans, tables));
-	TRY(shared_array_init(ops, "plan_ops", sizeof(struct op),
-			      BUFFER_COUNT(&plans.ops, struct op)));
-	memcpy(ops->elements, plans.ops.bytes, plans.ops.size);
+
+	memcpy(ops, plans.ops.bytes, plans.ops.size);
 	return NULL;
 }

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "live/config.h"
-#include "live/shared_array.h"
 #include "wire/control.h"
 
-/* Fills in the tables' `rules` and `is_watched`, and creates the map of ops. */
+/* Fills in the tables' `rules` and `is_watched`, and up to MOST_OPS ops. */
 struct error *compile_rules(const struct live_config *config, struct tables *tables,
-			    struct shared_array *ops);
+			    struct op *ops);

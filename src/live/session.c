@@ -77,14 +77,13 @@ static struct error *exclude_carriers(const struct session *session)
 static struct error *start_capture(struct session *session)
 {
 	const struct live_config *config = session->config;
-	AUTO_FREE struct tables *tables = allocate(sizeof(*tables));
 	rlim_t most_files = session->command->file_limit.rlim_max;
 
 	/* Each CPU takes two. */
 	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most_files, most_files });
 	TRY(take_over_signals(session));
-	TRY(drainers_start(&session->drainers, config, tables));
-	TRY(hooks_load(&session->hooks, config, tables, &session->drainers));
+	TRY(drainers_start(&session->drainers, config));
+	TRY(hooks_load(&session->hooks, config, &session->drainers));
 	TRY(drainers_wait_until_ready(&session->drainers));
 	if (config->targets.is_system_wide)
 		TRY(exclude_carriers(session));
@@ -107,7 +106,7 @@ static struct error *start_capture(struct session *session)
 static void count_skips(struct session *session)
 {
 	struct losses skips = hooks_count_skips(&session->hooks);
-	struct gauge *gauge = session->drainers.gauges.elements;
+	struct gauge *gauge = session->drainers.gauges;
 
 	__atomic_add_fetch(&gauge->losses.events, skips.events, __ATOMIC_RELAXED);
 	__atomic_add_fetch(&gauge->losses.notices, skips.notices, __ATOMIC_RELAXED);

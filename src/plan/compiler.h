@@ -48,6 +48,8 @@ struct context {
 
 void compiler_fail(struct compiler *compiler, const char *reason, const struct name *name);
 op_index emit(struct compiler *compiler, const struct op *op);
+/* For an op that is changed afterwards. */
+op_index emit_unshared(struct compiler *compiler, const struct op *op);
 uint8_t claim_register(struct context *context);
 struct location field_location(struct location parent, const struct field *field);
 

@@ -1,4 +1,7 @@
 /* Compiles lengths and selectors. */
+#include <uthash.h>
+
+#include "base/memory.h"
 #include "plan/compiler.h"
 
 void compiler_fail(struct compiler *compiler, const char *reason, const struct name *name)
@@ -9,14 +12,28 @@ void compiler_fail(struct compiler *compiler, const char *reason, const struct n
 				name ? name->text : "");
 }
 
-op_index emit(struct compiler *compiler, const struct op *op)
+op_index emit_unshared(struct compiler *compiler, const struct op *op)
 {
 	size_t index = BUFFER_COUNT(&compiler->plans->ops, struct op);
 
-	if (index > UINT16_MAX)
+	if (index >= MOST_OPS)
 		compiler_fail(compiler, "needs more ops than a plan can have", NULL);
 	BUFFER_PUSH(&compiler->plans->ops, *op);
 	return (op_index)index;
+}
+
+op_index emit(struct compiler *compiler, const struct op *op)
+{
+	struct plans *plans = compiler->plans;
+	unsigned hash;
+
+	HASH_FNV(op, sizeof(*op), hash);
+
+	uint16_t *recent = &plans->recent[hash % COUNT_OF(plans->recent)];
+	if (!*recent || *recent >= BUFFER_COUNT(&plans->ops, struct op) ||
+	    memcmp(&BUFFER_ELEMENTS(&plans->ops, struct op)[*recent], op, sizeof(*op)) != 0)
+		*recent = emit_unshared(compiler, op);
+	return *recent;
 }
 
 uint8_t claim_register(struct context *context)

@@ -235,8 +235,9 @@ static struct loop begin_loop(struct context *context, const struct type *elemen
 	loop.end = REGISTER(claim_register(context));
 	loop.element = *context;
 	loop.element.here = (struct location){ loop.cursor, false };
-	loop.test = EMIT(*context, OP_BRANCH, LEFT(loop.cursor), RIGHT(loop.end), .next = done,
-			 .greater = done);
+	loop.test = emit_unshared(context->compiler,
+				  &(struct op){ OP_BRANCH, LEFT(loop.cursor), RIGHT(loop.end),
+						.next = done, .greater = done });
 	loop.advance = EMIT(*context, OP_ADD, loop.cursor.base, LEFT(loop.cursor),
 			    RIGHT(CONSTANT(element->size)), .next = loop.test);
 	return loop;
@@ -288,8 +289,9 @@ static op_index compile_list(struct context context, const struct type *type, op
 	/* The pointers are copied last, with the one after them, which tells if the list is cut. */
 	op_index copy = EMIT(context, OP_COPY, LEFT(context.here.operand), .right = scratch.base,
 			     .value = word, .next = next, .width = 1, .limit = UINT32_MAX);
-	op_index measure =
-		EMIT(context, OP_SUBTRACT, scratch.base, RIGHT(context.here.operand), .next = copy);
+	op_index measure = emit_unshared(context.compiler,
+					 &(struct op){ OP_SUBTRACT, scratch.base,
+						       RIGHT(context.here.operand), .next = copy });
 	struct loop loop = begin_loop(&context, type->inner, measure);
 	struct context loaded = loop.element;
 

@@ -8,6 +8,8 @@
 struct plans {
 	struct buffer ops;
 	struct limits limits;
+	/* By their hashes, recent ops: most plans end the way some other does. */
+	uint16_t recent[1 << 13];
 };
 
 void plans_init(struct plans *plans, const struct limits *limits);

@@ -53,7 +53,6 @@ enum listing {
 struct settings {
 	/* What the kernel can do. */
 	__u8 can_sleep;
-	__u8 can_cast;
 	__u8 is_cqe_in_arguments;
 	/* What is left after the verifier has had its say. */
 	__u8 captures_memory;

@@ -56,13 +56,13 @@ def test_exec_from_a_thread(tracer: Tracer) -> None:
 
 
 def test_restarted_call(tracer: Tracer) -> None:
-    events = tracer.json("-e", "read,lseek,rt_sigreturn", TASKS, "restarted_read").events()
+    events = tracer.json("-e", "read,lseek,*sigreturn", TASKS, "restarted_read").events()
     own = [event for event in events if event["tid"] == events[0]["tid"] and "name" in event]
     start = next(index for index, event in enumerate(own) if event["name"] == "lseek")
     interrupted, caught, returned, retried, _ = own[start + 1:]
     assert (interrupted["name"], interrupted["errno"]) == ("read", "ERESTARTSYS")
     assert (caught["name"], caught["info"]["code"]) == ("SIGUSR1", "SI_TKILL")
-    assert returned["name"] == "rt_sigreturn" and returned["ret"] is not None
+    assert returned["name"].endswith("sigreturn") and returned["ret"] is not None
     assert (retried["name"], retried["args"]["buf"]) == ("read", "again")
 
 

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 /* With $SABOTAGE_ROUNDS, it relents after so many rejections. */
 static void spoil(const union bpf_attr *load)

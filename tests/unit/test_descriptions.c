@@ -67,7 +67,7 @@ TEST(names_and_hooks_exist_and_plans_fit)
 			assert_ok(plans_add_syscall(&plans, syscall, first_ops));
 		}
 		/* Two ABIs share the ops. */
-		assert_true(BUFFER_COUNT(&plans.ops, struct op) < UINT16_MAX / 2);
+		assert_true(BUFFER_COUNT(&plans.ops, struct op) < MOST_OPS / 2);
 		plans_deinit(&plans);
 		abi_destroy(abi);
 	}

@@ -46,10 +46,8 @@ void expect_call(const char *result, const char *format, ...)
 	fflush(stdout);
 }
 
-void require(bool holds, const char *condition, const char *file, int line)
+void give_up(const char *condition, const char *file, int line)
 {
-	if (holds)
-		return;
 	fprintf(stderr, "%s:%d: %s: %m\n", file, line, condition);
 	exit(EXIT_FAILURE);
 }

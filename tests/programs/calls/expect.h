@@ -29,8 +29,8 @@ long traced(const char *name, long number, long a, long b, long c, long d, long 
 void expect_call(const char *result, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Ends the program if a step that only prepares a call has failed. */
-#define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
-void require(bool holds, const char *condition, const char *file, int line);
+#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __FILE__, __LINE__))
+_Noreturn void give_up(const char *condition, const char *file, int line);
 
 /* Formats into memory that stays valid for the next 15 uses. */
 const char *text(const char *format, ...) __attribute__((format(printf, 1, 2)));

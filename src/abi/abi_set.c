@@ -1,0 +1,39 @@
+#include "abi/abi_set.h"
+
+static void *build(void *argument)
+{
+	struct abi_builder *builder = argument;
+
+	return abi_create(builder->id, builtin_descriptions, builder->abi);
+}
+
+void abi_set_init(struct abi_set *set)
+{
+	*set = (struct abi_set){ 0 };
+	for (size_t i = 0; i < host_abi_count; i++) {
+		struct abi_builder *builder = &set->builders[i];
+
+		*builder = (struct abi_builder){ host_abis[i], &set->abis[host_abis[i]] };
+		builder->error = thread_start(&builder->thread, "calltap-build", build, builder);
+	}
+}
+
+struct error *abi_set_wait(struct abi_set *set)
+{
+	for (size_t i = 0; i < host_abi_count; i++) {
+		struct abi_builder *builder = &set->builders[i];
+
+		builder->error = builder->error ?: thread_join(&builder->thread);
+		if (builder->error)
+			return failure("%s", builder->error->message);
+	}
+	return NULL;
+}
+
+void abi_set_deinit(struct abi_set *set)
+{
+	for (size_t i = 0; i < host_abi_count; i++) {
+		error_destroy(set->builders[i].error ?: thread_join(&set->builders[i].thread));
+		abi_destroy(set->abis[host_abis[i]]);
+	}
+}
