@@ -63,6 +63,7 @@ live = static_library(
   'live/handlers.c',
   'live/holder.c',
   'live/hooks.c',
+  'live/kernel_types.c',
   'live/load.c',
   'live/ring.c',
   'live/rules.c',

@@ -43,14 +43,6 @@ struct pt_regs {
 };
 #endif
 
-struct timezone {
-	int tz_minuteswest;
-};
-
-struct timespec64 {
-	__s64 tv_sec;
-};
-
 struct hlist_node {
 	struct hlist_node *next;
 };

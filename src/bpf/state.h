@@ -53,6 +53,8 @@ struct task_state {
 };
 
 const volatile struct settings settings;
+/* Weak rather than volatile: the compiler cannot fold it, but may keep it in a register. */
+const struct cast_types cast_types __weak;
 struct tables tables;
 struct control control;
 struct op plan_ops[MOST_OPS];
@@ -83,12 +85,10 @@ INLINE void forget_paths(struct task_state *state)
  * has it. A bad address reads as 0 either way.
  */
 #if HAS_CAST
-#define KERNEL_LOAD(integer, carrier, member, address)                           \
-	((integer)((carrier *)bpf_rdonly_cast((void *)(address),                 \
-					      bpf_core_type_id_kernel(carrier))) \
-		 ->member)
+#define KERNEL_LOAD(integer, struct_id, address) \
+	(*(integer *)bpf_rdonly_cast((void *)(address), (struct_id)))
 #else
-#define KERNEL_LOAD(integer, carrier, member, address)                               \
+#define KERNEL_LOAD(integer, struct_id, address)                                     \
 	({                                                                           \
 		integer loaded_;                                                     \
 		bpf_probe_read_kernel(&loaded_, sizeof(loaded_), (void *)(address)); \
@@ -96,15 +96,14 @@ INLINE void forget_paths(struct task_state *state)
 	})
 #endif
 
-/* Any struct that starts with an integer of the right size will do. */
 INLINE __u64 kernel_word(__u64 address)
 {
-	return KERNEL_LOAD(__u64, struct timespec64, tv_sec, address);
+	return KERNEL_LOAD(__u64, cast_types.word, address);
 }
 
 INLINE __u32 kernel_int(__u64 address)
 {
-	return KERNEL_LOAD(__u32, struct timezone, tz_minuteswest, address);
+	return KERNEL_LOAD(__u32, cast_types.integer, address);
 }
 
 #define FIELD_OFFSET(tag, field) bpf_core_field_offset(((struct tag *)0)->field)

@@ -1,10 +1,13 @@
 /* Loads the BPF object, leaving out what the verifier rejects. */
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
 #include "live/hooks.h"
+#include "live/kernel_types.h"
 #include "live/rules.h"
 #include "live/skeleton.h"
 
@@ -20,6 +23,7 @@ struct loader {
 	struct hooks *hooks;
 	const struct live_config *config;
 	const struct drainers *drainers;
+	struct btf *kernel_types;
 	char *logs[HANDLER_COUNT];
 	/* What to say of each rejected handler, if the rest is then accepted. */
 	char *warnings[HANDLER_COUNT];
@@ -69,6 +73,8 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 	size_t listed = targets->pids.size + targets->tids.size + targets->excluded_pids.size;
 
 	object->rodata->settings = hooks->settings;
+	object->rodata->cast_types =
+		(struct cast_types){ hooks->support.word_struct, hooks->support.int_struct };
 	/* Its buckets are made at once, whether it is used or not. */
 	if (!selection_has(&loader->config->selection, host_abis[0], RING_OPERATION_SLOT))
 		bpf_map__set_max_entries(object->maps.operations, 1);
@@ -151,8 +157,12 @@ static struct error *recover(struct loader *loader, int cause)
 }
 
 /* The builds differ only in their instructions, so one skeleton fits them all. */
-static struct capture_bpf *open_object(const struct kernel_support *support)
+static struct capture_bpf *open_object(const struct kernel_support *support, int types_fd)
 {
+	AUTO_FREE char *path = format_string("/proc/self/fd/%d", types_fd);
+	/* Without /proc, libbpf uses all of the kernel's types. */
+	LIBBPF_OPTS(bpf_object_open_opts, options,
+		    .btf_custom_path = access(path, R_OK) ? NULL : path);
 	struct capture_bpf *object = allocate(sizeof(*object));
 
 	if (!capture_bpf__create_skeleton(object)) {
@@ -162,7 +172,7 @@ static struct capture_bpf *open_object(const struct kernel_support *support)
 			skeleton->data = capture_interpreted_bpf__elf_bytes(&skeleton->data_sz);
 		else if (!support->has_cast)
 			skeleton->data = capture_uncast_bpf__elf_bytes(&skeleton->data_sz);
-		if (!bpf_object__open_skeleton(skeleton, NULL))
+		if (!bpf_object__open_skeleton(skeleton, &options))
 			return object;
 	}
 	capture_bpf__destroy(object);
@@ -172,9 +182,12 @@ static struct capture_bpf *open_object(const struct kernel_support *support)
 static struct error *load_until_accepted(struct loader *loader)
 {
 	for (;;) {
-		struct capture_bpf *object = open_object(&loader->hooks->support);
+		AUTO_CLOSE int types = memfd_create("types", MFD_CLOEXEC);
+		struct capture_bpf *object = open_object(&loader->hooks->support, types);
 
-		if (object && !configure(loader, object) && !capture_bpf__load(object)) {
+		if (object &&
+		    write_needed_types(loader->kernel_types, bpf_object__btf(object->obj), types) &&
+		    !configure(loader, object) && !capture_bpf__load(object)) {
 			loader->hooks->object = object;
 			loader->hooks->control = &object->bss->control;
 			return NULL;
@@ -186,43 +199,40 @@ static struct error *load_until_accepted(struct loader *loader)
 	}
 }
 
-/* After loading, so that the descriptions are built meanwhile. */
-static struct error *fill_tables(const struct loader *loader)
+static struct error *load_object(struct loader *loader)
 {
-	struct tables *tables = &loader->hooks->object->bss->tables;
-	const struct buffer *cpus = &loader->config->targets.cpus;
-	const struct drainers *drainers = loader->drainers;
+	struct hooks *hooks = loader->hooks;
+	struct error *error = probe_kernel(&hooks->support, &loader->kernel_types);
 
-	/* A CPU that comes online later shares a ring. */
-	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
-		tables->ring_of_cpu[cpu] = (uint16_t)(cpu % drainers->count);
-	for (uint32_t index = 0; index < drainers->count; index++)
-		tables->ring_of_cpu[drainers->each[index].cpu] = (uint16_t)index;
-	for (size_t i = 0; i < BUFFER_COUNT(cpus, uint32_t); i++)
-		tables->is_cpu_selected[BUFFER_ELEMENTS(cpus, uint32_t)[i]] = true;
-	return compile_rules(loader->config, tables, loader->hooks->object->bss->plan_ops);
+	hooks->settings = settings_for(loader->config, &hooks->support, loader->drainers);
+	for (int i = 0; i < HANDLER_COUNT; i++) {
+		hooks->each[i].is_wanted =
+			handler_is_needed(&handlers[i], &hooks->support, loader->config);
+		loader->logs[i] = allocate(LOG_SIZE);
+	}
+	error = error ?: load_until_accepted(loader);
+	for (int i = 0; i < HANDLER_COUNT; i++) {
+		if (!error && loader->warnings[i])
+			say("%s", loader->warnings[i]);
+		free(loader->warnings[i]);
+		free(loader->logs[i]);
+	}
+	btf__free(loader->kernel_types);
+	return error;
 }
 
 struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 			 const struct drainers *drainers)
 {
-	struct loader loader = { hooks, config, drainers };
+	struct rulebook rulebook;
 
 	libbpf_set_print(config->is_verbose ? print_libbpf : NULL);
-	TRY(probe_kernel(&hooks->support));
-	hooks->settings = settings_for(config, &hooks->support, drainers);
+	TRY(rulebook_start(&rulebook, config, drainers));
 
-	for (int i = 0; i < HANDLER_COUNT; i++) {
-		hooks->each[i].is_wanted = handler_is_needed(&handlers[i], &hooks->support, config);
-		loader.logs[i] = allocate(LOG_SIZE);
-	}
-
-	struct error *error = load_until_accepted(&loader);
-	for (int i = 0; i < HANDLER_COUNT; i++) {
-		if (!error && loader.warnings[i])
-			say("%s", loader.warnings[i]);
-		free(loader.warnings[i]);
-		free(loader.logs[i]);
-	}
-	return error ?: fill_tables(&loader);
+	struct error *error = load_object(&(struct loader){ hooks, config, drainers });
+	if (!error)
+		error = rulebook_finish(&rulebook, &hooks->object->bss->tables,
+					hooks->object->bss->plan_ops);
+	rulebook_deinit(&rulebook);
+	return error;
 }

@@ -1,7 +1,6 @@
 #include "live/rules.h"
 
 #include "base/memory.h"
-#include "plan/plan.h"
 
 static uint8_t special_flags(const struct syscall *syscall)
 {
@@ -74,15 +73,44 @@ static struct error *compile_abi(const struct live_config *config, size_t index,
 	return NULL;
 }
 
-struct error *compile_rules(const struct live_config *config, struct tables *tables, struct op *ops)
+static void *compile_abis(void *argument)
 {
-	__attribute__((cleanup(plans_deinit))) struct plans plans;
+	struct rulebook *rulebook = argument;
 
-	plans_init(&plans, &config->limits);
-	TRY(abi_set_wait(config->abis));
+	TRY(abi_set_wait(rulebook->config->abis));
 	for (size_t index = 0; index < HOST_ABIS; index++)
-		TRY(compile_abi(config, index, &plans, tables));
-
-	memcpy(ops, plans.ops.bytes, plans.ops.size);
+		TRY(compile_abi(rulebook->config, index, &rulebook->plans, &rulebook->tables));
 	return NULL;
+}
+
+struct error *rulebook_start(struct rulebook *rulebook, const struct live_config *config,
+			     const struct drainers *drainers)
+{
+	const struct buffer *cpus = &config->targets.cpus;
+	struct tables *tables = &rulebook->tables;
+
+	*rulebook = (struct rulebook){ config };
+	/* A CPU that comes online later shares a ring. */
+	for (uint32_t cpu = 0; cpu < MAX_CPUS; cpu++)
+		tables->ring_of_cpu[cpu] = (uint16_t)(cpu % drainers->count);
+	for (uint32_t index = 0; index < drainers->count; index++)
+		tables->ring_of_cpu[drainers->each[index].cpu] = (uint16_t)index;
+	for (size_t i = 0; i < BUFFER_COUNT(cpus, uint32_t); i++)
+		tables->is_cpu_selected[BUFFER_ELEMENTS(cpus, uint32_t)[i]] = true;
+	plans_init(&rulebook->plans, &config->limits);
+	return thread_start(&rulebook->thread, "calltap-build", compile_abis, rulebook);
+}
+
+struct error *rulebook_finish(struct rulebook *rulebook, struct tables *tables, struct op *ops)
+{
+	TRY(thread_join(&rulebook->thread));
+	*tables = rulebook->tables;
+	memcpy(ops, rulebook->plans.ops.bytes, rulebook->plans.ops.size);
+	return NULL;
+}
+
+void rulebook_deinit(struct rulebook *rulebook)
+{
+	error_destroy(thread_join(&rulebook->thread));
+	plans_deinit(&rulebook->plans);
 }

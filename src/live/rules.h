@@ -1,9 +1,18 @@
-/* Compiles the selected calls into the rules and plans that BPF follows. */
+/* Compiles the tables and plans that BPF follows, in the background while the programs load. */
 #pragma once
 
-#include "live/config.h"
-#include "wire/control.h"
+#include "live/drainers.h"
+#include "plan/plan.h"
 
-/* Fills in the tables' `rules` and `is_watched`, and up to MOST_OPS ops. */
-struct error *compile_rules(const struct live_config *config, struct tables *tables,
-			    struct op *ops);
+struct rulebook {
+	const struct live_config *config;
+	struct tables tables;
+	struct plans plans;
+	struct thread thread;
+};
+
+struct error *rulebook_start(struct rulebook *rulebook, const struct live_config *config,
+			     const struct drainers *drainers);
+/* `ops` has room for MOST_OPS. */
+struct error *rulebook_finish(struct rulebook *rulebook, struct tables *tables, struct op *ops);
+void rulebook_deinit(struct rulebook *rulebook);

@@ -1,7 +1,6 @@
 #include "live/support.h"
 
 #include <bpf/bpf.h>
-#include <bpf/btf.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/capability.h>
@@ -101,13 +100,17 @@ static bool search_btf(const struct btf *btf, struct kernel_support *support)
 {
 	bool has_guard_per_task = false;
 
-	for (uint32_t id = 1; id < btf__type_cnt(btf); id++) {
+	for (uint32_t id = 1, end = btf__type_cnt(btf); id < end; id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
 
 		if (!btf_is_func(type) && !btf_is_typedef(type) && !btf_is_struct(type))
 			continue;
 
 		const char *name = btf__name_by_offset(btf, type->name_off);
+		if (btf_is_struct(type) && !strcmp(name, "timespec64"))
+			support->word_struct = id;
+		if (btf_is_struct(type) && !strcmp(name, "timezone"))
+			support->int_struct = id;
 		if (name[0] != 'b')
 			continue;
 		support->has_cast |= !strcmp(name, "bpf_rdonly_cast");
@@ -124,9 +127,9 @@ static bool search_btf(const struct btf *btf, struct kernel_support *support)
 	return has_guard_per_task;
 }
 
-struct error *probe_kernel(struct kernel_support *support)
+struct error *probe_kernel(struct kernel_support *support, struct btf **types)
 {
-	struct btf *btf = btf__parse_raw(btf_path);
+	struct btf *btf = *types = btf__parse_raw(btf_path);
 
 	if (!btf)
 		return failure(
@@ -139,7 +142,6 @@ struct error *probe_kernel(struct kernel_support *support)
 	bool is_preemptible = is_accepted(clear_result, BPF_F_SLEEPABLE);
 	bool has_guard_per_task = search_btf(btf, support);
 
-	btf__free(btf);
 	support->has_sleepable_hooks = is_preemptible && has_guard_per_task;
 	support->skips_raw_hooks = is_preemptible && !has_guard_per_task;
 	if (!support->has_jit && !is_accepted(may_goto, 0))

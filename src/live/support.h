@@ -1,6 +1,7 @@
 /* What this kernel and this user allow. */
 #pragma once
 
+#include <bpf/btf.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,6 +14,8 @@ struct kernel_support {
 	bool skips_raw_hooks;
 	bool has_jit;
 	bool has_cast;
+	/* The BTF ids of structs that start with a 64-bit and a 32-bit integer. */
+	uint32_t word_struct, int_struct;
 	bool has_exec_tracepoint;
 	/* NULL if there is no io_uring. */
 	const char *submission_tracepoint;
@@ -21,8 +24,8 @@ struct kernel_support {
 
 struct error *check_privilege(void);
 struct error *check_btf(void);
-/* Needs both of those. */
-struct error *probe_kernel(struct kernel_support *support);
+/* Needs both of those. Gives the kernel's BTF too, for the caller to free. */
+struct error *probe_kernel(struct kernel_support *support, struct btf **types);
 
 /* Finds a classic tracepoint's id, without changing the system's mounts. */
 struct error *find_tracepoint(const char *name, uint64_t *id);

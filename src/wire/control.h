@@ -73,6 +73,12 @@ struct settings {
 	__u32 call_budget;
 };
 
+/* The BTF ids of structs that start with integers of these sizes, to cast an address to. */
+struct cast_types {
+	__u64 word;
+	__u64 integer;
+};
+
 /* Looked up on every call, and too large for the verifier to gain by their being constant. */
 struct tables {
 	/* Whether any ABI has a rule for the number. */

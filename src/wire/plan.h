@@ -41,7 +41,7 @@ enum opcode {
 /* Ops are numbered from 1: a successor of PLAN_END ends the plan. */
 enum {
 	PLAN_END = 0,
-	MOST_OPS = 1 << 16
+	MOST_OPS = 1 << 15
 };
 
 struct op {
