@@ -53,8 +53,7 @@ struct task_state {
 };
 
 const volatile struct settings settings;
-/* Weak rather than volatile: the compiler cannot fold it, but may keep it in a register. */
-const struct cast_types cast_types __weak;
+const volatile struct cast_types cast_types;
 struct tables tables;
 struct control control;
 struct op plan_ops[MOST_OPS];
