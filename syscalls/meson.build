@@ -66,10 +66,13 @@ foreach family : families
   description_files += files(family + '.def')
 endforeach
 
+list_embedded = find_program('../scripts/list-embedded')
 description_listing = custom_target(
   input: description_files,
   output: 'description_files.h',
-  command: [find_program('../scripts/list-descriptions'), '@INPUT@'],
+  command: [list_embedded, '@INPUT@'],
   capture: true,
 )
 descriptions_dir = meson.current_source_dir()
+
+subdir('strace')

@@ -114,7 +114,8 @@ static void sort_by_value(struct constant *constants, uint32_t count)
 	}
 }
 
-const struct type *parse_constant_set(struct parser *parser, enum meaning meaning)
+const struct type *parse_constant_set(struct parser *parser, const struct name *name,
+				      enum meaning meaning)
 {
 	struct set_builder builder = { .parser = parser };
 	struct type *type = type_create(parser, take(parser, ":") ? parse_integer_type(parser)
@@ -126,6 +127,8 @@ const struct type *parse_constant_set(struct parser *parser, enum meaning meanin
 	parse_entries(&builder, 0);
 
 	set.constants = builder.constants.elements;
+	if (builder.patterns.count && !((struct pattern *)builder.patterns.elements)->is_suffix)
+		set.prefix = ((struct pattern *)builder.patterns.elements)->text;
 	set.count = builder.constants.count;
 	set.radix = type->meaning == MEANING_OCTAL ? 8 : 16;
 	if (meaning == MEANING_ENUM) {
@@ -136,6 +139,7 @@ const struct type *parse_constant_set(struct parser *parser, enum meaning meanin
 	} else {
 		type->is_signed = false;
 	}
+	type->name = name;
 	type->meaning = meaning;
 	type->constants = parser_copy(parser, &set, sizeof(set));
 	return type;

@@ -72,6 +72,7 @@ const struct type *parse_struct(struct parser *parser, const struct name *tag)
 	}
 	type->size = (uint32_t)(round_up(position, 8 * (size_t)type->alignment) / 8);
 	type->name = tag;
+	type->is_tagged = tag;
 	return type;
 }
 

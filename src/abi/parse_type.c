@@ -266,6 +266,7 @@ static const struct type *parse_resized(struct parser *parser, const struct type
 
 	struct type *type = type_create(parser, parse_integer_type(parser));
 	type->meaning = original->meaning;
+	type->name = original->name;
 	type->constants = original->constants;
 	type->shows_zero |= original->shows_zero;
 	type->is_signed &= original->meaning != MEANING_FLAGS;

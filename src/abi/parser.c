@@ -108,10 +108,13 @@ static void build_declaration(struct parser *parser, struct binding *binding)
 		binding->type = parse_struct(parser, name);
 	} else if (token_is(keyword, "type")) {
 		expect(parser, "=");
-		binding->type = parse_type(parser);
+
+		struct type *type = type_create(parser, parse_type(parser));
+		type->name = type->name ?: name;
+		binding->type = type;
 	} else {
 		binding->type = parse_constant_set(
-			parser, token_is(keyword, "enum") ? MEANING_ENUM : MEANING_FLAGS);
+			parser, name, token_is(keyword, "enum") ? MEANING_ENUM : MEANING_FLAGS);
 	}
 	if (parser->next->kind != TOKEN_END)
 		parser_fail(parser, "expected the end of '%s'", name->text);

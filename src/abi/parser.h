@@ -56,7 +56,8 @@ const struct expression *parse_expression(struct parser *parser);
 uint64_t parse_constant(struct parser *parser);
 
 /* parse_constants.c */
-const struct type *parse_constant_set(struct parser *parser, enum meaning meaning);
+const struct type *parse_constant_set(struct parser *parser, const struct name *name,
+				      enum meaning meaning);
 
 /* parse_type.c */
 void define_builtin_types(struct parser *parser);

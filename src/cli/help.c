@@ -36,7 +36,7 @@ static const char options[] =
 	"\n"
 	"Output:\n"
 	"  -o, --output FILE        write there instead of standard error; - is standard output\n"
-	"      --format text|json\n"
+	"      --format text|json|strace\n"
 	"  -T, --time               times on the monotonic clock, not since the first event\n"
 	"      --string-limit N     bytes shown of each data buffer (32)\n"
 	"      --show-zeros         also show arguments and fields that are zero\n"

@@ -150,7 +150,7 @@ static struct error *apply_option(struct options *options, struct choices *choic
 	case OPTION_COLOUR:
 		return parse_choice("--color", optarg, "auto|always|never", &choices->colour);
 	case OPTION_FORMAT:
-		return parse_choice("--format", optarg, "text|json", &choices->format);
+		return parse_choice("--format", optarg, "text|json|strace", &choices->format);
 	case OPTION_OVERFLOW:
 		return parse_choice("--overflow", optarg, "hold|drop", &choices->overflow);
 	case 'h':
@@ -225,7 +225,10 @@ static struct error *settle(struct options *options, const struct choices *choic
 				      ? !targets->is_system_wide
 				      : choices->overflow == OVERFLOW_HOLD;
 	options->live.limits = options->format.limits = limits_for((uint32_t)choices->string_limit);
-	options->create_format = choices->format ? json_format_create : text_format_create;
+	options->format_kind = choices->format;
+	strace_options_init(&options->strace, (uint32_t)choices->string_limit);
+	if (options->format_kind == FORMAT_STRACE)
+		options->live.limits = options->strace.limits;
 	options->colour = choices->colour;
 	return NULL;
 }

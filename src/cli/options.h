@@ -2,7 +2,7 @@
 #pragma once
 
 #include "live/config.h"
-#include "output/format.h"
+#include "strace/options.h"
 
 enum colour_choice {
 	COLOUR_AUTO,
@@ -18,7 +18,12 @@ struct options {
 	} action;
 	struct live_config live;
 	struct format_options format;
-	struct format *(*create_format)(const struct format_options *options);
+	enum {
+		FORMAT_TEXT,
+		FORMAT_JSON,
+		FORMAT_STRACE
+	} format_kind;
+	struct strace_options strace;
 	enum colour_choice colour;
 	const char *output;
 	const char *run_as;

@@ -20,6 +20,15 @@ static bool wants_colour(enum colour_choice choice, int fd)
 	return isatty(fd) && !(no_colour && *no_colour) && !(terminal && !strcmp(terminal, "dumb"));
 }
 
+static struct error *create_format(const struct options *options, struct format **format)
+{
+	if (options->format_kind == FORMAT_STRACE)
+		return strace_format_create(&options->strace, format);
+	*format = (options->format_kind == FORMAT_JSON ? json_format_create
+						       : text_format_create)(&options->format);
+	return NULL;
+}
+
 static struct error *trace_to_output(struct options *options, struct command *command)
 {
 	__attribute__((cleanup(destination_close))) struct destination destination;
@@ -27,7 +36,9 @@ static struct error *trace_to_output(struct options *options, struct command *co
 	TRY(destination_open(&destination, options->output));
 	options->format.has_colour = wants_colour(options->colour, destination.fd);
 
-	struct format *format = options->create_format(&options->format);
+	struct format *format;
+	TRY(create_format(options, &format));
+
 	struct error *error = trace_live(&options->live, command, format, &destination);
 
 	format->destroy(format);

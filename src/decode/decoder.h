@@ -16,6 +16,9 @@ struct object {
 	uint8_t status;
 	bool is_changed;
 	bool shows_zero;
+	/* A pointer led to it, and the call writes what that pointer leads to. */
+	bool is_target, has_output;
+	const struct name *hook;
 	const uint8_t *bytes;
 	uint64_t captured;
 	/* How many bytes exist, where a size says so. Otherwise UNBOUNDED. */
@@ -36,6 +39,8 @@ struct decoder {
 	const struct limits *limits;
 	struct value_sink *sink;
 	const struct scope *scope;
+	/* The nearest struct that has a name, or else the call. */
+	const struct name *owner;
 	/* The phase in which outputs were captured, or PHASE_ENTRY if none were. */
 	enum phase phase;
 	/* What the enclosing TYPE_SHARING has left. */
@@ -65,7 +70,8 @@ bool evaluate(struct decoder *decoder, const struct object *here,
 /* walk.c */
 void walk(struct decoder *decoder, struct object *object);
 /* A value that has the object's name, for the caller to fill in. */
-struct value value_for(const struct object *object, enum value_kind kind);
+struct value value_for(const struct decoder *decoder, const struct object *object,
+		       enum value_kind kind);
 void put_integer(struct decoder *decoder, const struct object *object, uint64_t number);
 void put_address(struct decoder *decoder, const struct object *object, uint64_t address);
 void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)

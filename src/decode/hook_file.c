@@ -40,7 +40,7 @@ void hook_mount_strings(struct decoder *decoder, const struct object *object)
 	const struct object *statmount = decoder->scope->fields;
 	struct object counter = part_of(statmount, object->type,
 					object->address - statmount->address - object->type->size);
-	struct value value = value_for(object, VALUE_ARRAY);
+	struct value value = value_for(decoder, object, VALUE_ARRAY);
 	uint64_t count, offset;
 
 	if (!load_integer(&counter, &count) || !load_integer(object, &offset))

@@ -63,7 +63,7 @@ void hook_wait_status(struct decoder *decoder, const struct object *object)
 				 stopped = NAME("stopped"), continued = NAME("continued"),
 				 core_dumped = NAME("core_dumped"), event = NAME("ptrace_event");
 	const struct type *signal = decoder->event->abi->signal, *integer = object->type;
-	struct value value = value_for(object, VALUE_STRUCT);
+	struct value value = value_for(decoder, object, VALUE_STRUCT);
 	uint64_t number;
 
 	if (!load_integer(object, &number))

@@ -33,7 +33,7 @@ void hook_capabilities(struct decoder *decoder, const struct object *object)
 {
 	static const struct name names[CAPABILITY_SETS] = { NAME("effective"), NAME("permitted"),
 							    NAME("inheritable") };
-	struct value value = value_for(object, VALUE_STRUCT);
+	struct value value = value_for(decoder, object, VALUE_STRUCT);
 
 	decoder->sink->put(decoder->sink, &value);
 	for (uint32_t set = 0; set < CAPABILITY_SETS; set++)
@@ -46,7 +46,7 @@ void hook_io_priority(struct decoder *decoder, const struct object *object)
 {
 	static const struct name class = NAME("class"), level = NAME("level"), hint = NAME("hint");
 	static const struct type plain = { .kind = TYPE_INTEGER, .size = sizeof(uint32_t) };
-	struct value value = value_for(object, VALUE_STRUCT);
+	struct value value = value_for(decoder, object, VALUE_STRUCT);
 	uint64_t priority;
 
 	if (!load_integer(object, &priority))

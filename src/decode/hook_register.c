@@ -24,7 +24,7 @@ void hook_by_value(struct decoder *decoder, const struct object *object)
 void hook_bit_fields(struct decoder *decoder, const struct object *object)
 {
 	const struct type *type = object->type;
-	struct value value = value_for(object, VALUE_STRUCT);
+	struct value value = value_for(decoder, object, VALUE_STRUCT);
 	uint8_t shift = (uint8_t)(8 * type->size);
 
 	decoder->sink->put(decoder->sink, &value);

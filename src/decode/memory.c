@@ -49,6 +49,8 @@ struct object dereference(struct decoder *decoder, const struct object *pointer,
 		.name = pointer->name,
 		.address = address,
 		.shows_zero = true,
+		.is_target = true,
+		.has_output = pointer->type->has_output,
 		.room = UNBOUNDED,
 	};
 

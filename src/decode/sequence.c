@@ -31,7 +31,7 @@ bool sequence_length(struct decoder *decoder, const struct object *object, uint6
 
 static void walk_text(struct decoder *decoder, const struct object *object, uint64_t length)
 {
-	struct value value = value_for(object, VALUE_STRING);
+	struct value value = value_for(decoder, object, VALUE_STRING);
 	const struct type *type = object->type;
 	/* What is part of a struct was captured with it, and the limit would save nothing. */
 	uint64_t limit =
@@ -105,7 +105,7 @@ static bool is_bit_set(const struct object *object, uint64_t bit)
 static void walk_bitset(struct decoder *decoder, const struct object *object, uint64_t length)
 {
 	const struct type *type = object->type;
-	struct value value = value_for(object, VALUE_ARRAY);
+	struct value value = value_for(decoder, object, VALUE_ARRAY);
 	struct object member = { type->inner, .shows_zero = true };
 	uint64_t bits = MIN(length, object->captured / type->alignment * type->alignment * 8);
 	uint64_t set_bits = 0;
@@ -138,7 +138,7 @@ void walk_sequence(struct decoder *decoder, const struct object *object)
 	} else if (kind == TYPE_BITSET) {
 		walk_bitset(decoder, object, length);
 	} else {
-		struct value value = value_for(object, VALUE_ARRAY);
+		struct value value = value_for(decoder, object, VALUE_ARRAY);
 
 		decoder->sink->put(decoder->sink, &value);
 		value.is_cut = kind == TYPE_RECORDS ? !walk_records(decoder, object)

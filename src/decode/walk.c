@@ -5,12 +5,18 @@
 
 #include "decode/decoder.h"
 
-struct value value_for(const struct object *object, enum value_kind kind)
+struct value value_for(const struct decoder *decoder, const struct object *object,
+		       enum value_kind kind)
 {
 	return (struct value){
 		.kind = kind,
 		.shows_zero = object->shows_zero || object->type->shows_zero,
 		.is_changed = object->is_changed,
+		.is_target = object->is_target,
+		.has_output = object->has_output || object->type->has_output,
+		.address = object->address,
+		.type_name = object->hook ?: object->type->name,
+		.owner = decoder->owner,
 		.name = object->name,
 		.type = object->type,
 	};
@@ -18,7 +24,7 @@ struct value value_for(const struct object *object, enum value_kind kind)
 
 void put_integer(struct decoder *decoder, const struct object *object, uint64_t number)
 {
-	struct value value = value_for(object, VALUE_INTEGER);
+	struct value value = value_for(decoder, object, VALUE_INTEGER);
 	enum meaning meaning = object->type->meaning;
 
 	value.number = number;
@@ -34,7 +40,7 @@ void put_integer(struct decoder *decoder, const struct object *object, uint64_t 
 
 void put_address(struct decoder *decoder, const struct object *object, uint64_t address)
 {
-	struct value value = value_for(object, VALUE_ADDRESS);
+	struct value value = value_for(decoder, object, VALUE_ADDRESS);
 
 	value.number = address;
 	decoder->sink->put(decoder->sink, &value);
@@ -42,7 +48,7 @@ void put_address(struct decoder *decoder, const struct object *object, uint64_t 
 
 void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
 {
-	struct value value = value_for(object, VALUE_WORD);
+	struct value value = value_for(decoder, object, VALUE_WORD);
 	char word[256];
 	va_list arguments;
 
@@ -119,18 +125,21 @@ static bool walk_field(struct decoder *decoder, const struct object *whole,
 static bool walk_fields(struct decoder *decoder, const struct object *object)
 {
 	struct scope scope = { decoder->scope, object };
+	const struct name *outer_owner = decoder->owner;
 	bool is_whole = true;
 
 	decoder->scope = &scope;
+	decoder->owner = object->type->name ?: outer_owner;
 	for (uint32_t i = 0; i < object->type->count && is_whole; i++)
 		is_whole = walk_field(decoder, object, &object->type->fields[i]);
 	decoder->scope = scope.outer;
+	decoder->owner = outer_owner;
 	return is_whole;
 }
 
 static void walk_struct(struct decoder *decoder, const struct object *object)
 {
-	struct value value = value_for(object, VALUE_STRUCT);
+	struct value value = value_for(decoder, object, VALUE_STRUCT);
 
 	decoder->sink->put(decoder->sink, &value);
 	value.is_cut = !walk_fields(decoder, object);
@@ -212,6 +221,7 @@ void walk(struct decoder *decoder, struct object *object)
 	case TYPE_HOOK:
 		object->shows_zero |= type->shows_zero;
 		object->type = type->inner;
+		object->hook = type->name;
 		find_hook(type->name)(decoder, object);
 		break;
 	default:
@@ -227,6 +237,7 @@ static void decoder_init(struct decoder *decoder, const struct event *event,
 	*decoder = (struct decoder){ .event = event, .limits = limits, .sink = sink };
 	if (!event->syscall)
 		return;
+	decoder->owner = &event->syscall->name;
 	decoder->first_chunk = (const struct chunk *)(call + 1);
 	decoder->end_chunk = (const struct chunk *)((const char *)call + event->size);
 	for (int kind = 0; kind <= CHUNK_PATH; kind++)

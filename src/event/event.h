@@ -1,14 +1,16 @@
 /* An event, in its place in the timeline, with all that is needed to decode it. */
 #pragma once
 
-#include "abi/abi.h"
+#include "abi/selection.h"
 #include "wire/record.h"
 
 /* A call that blocks is reported twice. */
 enum view {
 	VIEW_WHOLE,
 	VIEW_BEGUN,
-	VIEW_CONTINUED
+	VIEW_CONTINUED,
+	/* For decoding only: all of the arguments, as they were at entry. */
+	VIEW_ENTRY,
 };
 
 struct event {
@@ -30,9 +32,16 @@ static inline const struct call_record *call_of(const struct record *record)
 	return (const struct call_record *)record;
 }
 
+static inline bool is_event_selected(const struct selection *selection, const struct event *event)
+{
+	if (event->record->abi == ABI_FOREIGN)
+		return selection_has(selection, host_abis[0], UNKNOWN_SLOT);
+	return selection_has(selection, event->record->abi, (int)call_of(event->record)->slot);
+}
+
 static inline bool has_result(const struct event *event)
 {
-	return event->view != VIEW_BEGUN &&
+	return event->view != VIEW_BEGUN && event->view != VIEW_ENTRY &&
 	       (event->record->flags & (CALL_RETURNED | CALL_NO_RESULT)) == CALL_RETURNED;
 }
 

@@ -91,7 +91,7 @@ static void print_signal(struct json_format *json, const struct event *event, st
 	decode_siginfo(event, &json->options.limits, &json->values.sink);
 }
 
-static void print_exit(struct json_format *json, const struct event *event, struct buffer *out)
+static void print_end(struct json_format *json, const struct event *event, struct buffer *out)
 {
 	int status = (int)((const struct exit_record *)event->record)->status;
 
@@ -139,7 +139,7 @@ static void write_event(struct format *format, const struct event *event, struct
 	else if (record->kind == RECORD_SIGNAL)
 		print_signal(json, event, out);
 	else if (record->kind == RECORD_EXIT)
-		print_exit(json, event, out);
+		print_end(json, event, out);
 	else
 		print_lost(&((const struct lost_record *)record)->losses, out);
 	json_values_end_line(&json->values);

@@ -12,6 +12,15 @@ static inline void print_name(struct buffer *out, const struct name *name)
 	buffer_append(out, name->text, name->length);
 }
 
+/* Fills a line with spaces, from `column` up to `wanted`. */
+static inline void print_padding(struct buffer *out, size_t column, size_t wanted)
+{
+	if (column >= wanted)
+		return;
+	memset(buffer_reserve(out, wanted - column), ' ', wanted - column);
+	out->size += wanted - column;
+}
+
 void print_unsigned(struct buffer *out, uint64_t number);
 void print_signed(struct buffer *out, int64_t number);
 /* With `0x` or `0` in front, unless it is zero. */
@@ -28,3 +37,9 @@ void print_signal_name(struct buffer *out, const struct event *event, int number
 
 /* As between the quotes of a C string: only printable ASCII comes out. `closer` is escaped too. */
 void print_escaped(struct buffer *out, const char *bytes, size_t size, char closer);
+
+/* phrases.c */
+void print_failure(struct buffer *out, int64_t result);
+void print_exit(struct buffer *out, const struct event *event);
+/* Whole lines. */
+void print_losses(struct buffer *out, const struct losses *losses);

@@ -1,6 +1,4 @@
 /* The text format's lines. */
-#include <sys/wait.h>
-
 #include "base/memory.h"
 #include "decode/decode.h"
 #include "output/print.h"
@@ -59,41 +57,21 @@ static void print_task(struct text_format *text, const struct record *record)
 	buffer_append_char(out, ' ');
 }
 
-static void print_error(struct text_format *text, int64_t result)
-{
-	struct error_name error = error_name((int)-result);
-	struct buffer *out = text->values.out;
-
-	set_colour(&text->values, COLOUR_ALARM);
-	buffer_append_string(out, is_restart(result) ? "? " : "-1 ");
-	if (error.name) {
-		buffer_append_string(out, error.name);
-		PRINT_LITERAL(out, " (");
-		buffer_append_string(out, error.meaning);
-	} else {
-		PRINT_LITERAL(out, "(errno ");
-		print_signed(out, -result);
-	}
-	buffer_append_char(out, ')');
-	set_colour(&text->values, COLOUR_PLAIN);
-}
-
 static void print_result(struct text_format *text, const struct event *event, size_t line_start)
 {
 	struct buffer *out = text->values.out;
 	size_t column = out->size - line_start - text->values.invisible_bytes;
 	int64_t result = call_of(event->record)->result;
 
-	if (column < RESULT_COLUMN) {
-		memset(buffer_reserve(out, RESULT_COLUMN), ' ', RESULT_COLUMN - column);
-		out->size += RESULT_COLUMN - column;
-	}
+	print_padding(out, column, RESULT_COLUMN);
 	PRINT_LITERAL(out, " = ");
 	if (!has_result(event)) {
 		buffer_append_string(
 			out, event->record->flags & CALL_RESULT_LOST ? "? (result lost)" : "?");
 	} else if (is_error(result)) {
-		print_error(text, result);
+		set_colour(&text->values, COLOUR_ALARM);
+		print_failure(out, result);
+		set_colour(&text->values, COLOUR_PLAIN);
 	} else {
 		text_values_begin(&text->values);
 		decode_result(event, &text->options.limits, &text->values.sink);
@@ -131,36 +109,6 @@ static void print_signal(struct text_format *text, const struct event *event)
 	PRINT_LITERAL(out, " ---");
 }
 
-static void print_exit(struct buffer *out, const struct event *event)
-{
-	int status = (int)((const struct exit_record *)event->record)->status;
-
-	if (event->record->flags & EXIT_SUPERSEDED) {
-		PRINT_LITERAL(out, "+++ superseded by execve");
-	} else if (WIFEXITED(status)) {
-		PRINT_LITERAL(out, "+++ exited with ");
-		print_unsigned(out, WEXITSTATUS(status));
-	} else {
-		PRINT_LITERAL(out, "+++ killed by ");
-		print_signal_name(out, event, WTERMSIG(status));
-		if (WCOREDUMP(status))
-			PRINT_LITERAL(out, " (core dumped)");
-	}
-	PRINT_LITERAL(out, " +++");
-}
-
-static void print_loss(struct text_format *text, uint64_t count, const char *what)
-{
-	if (!count)
-		return;
-	set_colour(&text->values, COLOUR_ALARM);
-	PRINT_LITERAL(text->values.out, "LOST ");
-	print_unsigned(text->values.out, count);
-	buffer_append_string(text->values.out, what);
-	set_colour(&text->values, COLOUR_PLAIN);
-	buffer_append_char(text->values.out, '\n');
-}
-
 static void write_event(struct format *format, const struct event *event, struct buffer *out)
 {
 	struct text_format *text = container_of(format, struct text_format, format);
@@ -170,10 +118,7 @@ static void write_event(struct format *format, const struct event *event, struct
 	text->values.out = out;
 	text->values.invisible_bytes = 0;
 	if (record->kind == RECORD_LOST) {
-		const struct losses *losses = &((const struct lost_record *)record)->losses;
-
-		print_loss(text, losses->events, " events!");
-		print_loss(text, losses->notices, " signal or exit notices!");
+		print_losses(out, &((const struct lost_record *)record)->losses);
 		return;
 	}
 	/* Its first line has said all that is known. */

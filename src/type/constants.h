@@ -29,6 +29,8 @@ struct constant_set {
 	/* An enum's are sorted by value. Flags are in the order in which they print. */
 	const struct constant *constants;
 	uint32_t count;
+	/* What its names start with, or NULL. */
+	const struct name *prefix;
 	/* How a number that has no name prints: 8, 10 or 16. */
 	uint8_t radix;
 	/* Text shows the number, and the full name after it. */

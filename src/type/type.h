@@ -50,12 +50,12 @@ enum direction {
 enum expression_kind {
 	EXPRESSION_CONSTANT, /* `value` */
 	EXPRESSION_NAME,     /* the nearest field or parameter called `name` */
-	EXPRESSION_RESULT, /* or `left`, if given, until the call has succeeded */
-	EXPRESSION_TARGET, /* what `name` points to, or if no integer, the `type` at its start */
-	EXPRESSION_PEEK,   /* the integer `type`, `value` bytes into the object being described */
-	EXPRESSION_FITTED, /* the lesser of `left` at entry and at exit */
-	EXPRESSION_SHARE,  /* as much of `left` as the enclosing TYPE_SHARING has left */
-	EXPRESSION_BINARY, /* `left` `operation` `right` */
+	EXPRESSION_RESULT,   /* or `left`, if given, until the call has succeeded */
+	EXPRESSION_TARGET,   /* what `name` points to, or if no integer, the `type` at its start */
+	EXPRESSION_PEEK,     /* the integer `type`, `value` bytes into the object being described */
+	EXPRESSION_FITTED,   /* the lesser of `left` at entry and at exit */
+	EXPRESSION_SHARE,    /* as much of `left` as the enclosing TYPE_SHARING has left */
+	EXPRESSION_BINARY,   /* `left` `operation` `right` */
 };
 
 struct expression {
@@ -93,6 +93,8 @@ struct type {
 	bool has_output;
 	/* Zero is worth showing. */
 	bool shows_zero;
+	/* It was declared as a `struct`, and so has the kernel's name and layout. */
+	bool is_tagged;
 	bool is_signed;
 	bool is_big_endian;
 	/* For text: a name, which prints whole, rather than data, which is cut. */
@@ -108,7 +110,7 @@ struct type {
 	};
 	/* For a bitset, the number of its lowest bit. For records, their alignment. */
 	uint32_t parameter;
-	/* A struct's tag, or a hook's name. */
+	/* What it was declared as, or for a hook the hook's name. */
 	const struct name *name;
 	uint32_t count;
 	union {

@@ -27,6 +27,13 @@ struct value {
 	bool is_changed;
 	/* The array lists what a set lacks. */
 	bool is_complement;
+	/* A pointer led to it, at `address`. */
+	bool is_target;
+	/* The call writes it, or something that it leads to. */
+	bool has_output;
+	uint64_t address;
+	/* The name of its type or hook, and of the struct or call whose field it is, or NULL. */
+	const struct name *type_name, *owner;
 	/* NULL for an array's element, and for a result. */
 	const struct name *name;
 	const struct type *type;

@@ -38,7 +38,7 @@ def assert_refused(done: "subprocess.CompletedProcess[str]", status: int, *phras
     (["--duration", "-1"], 2, "takes milliseconds"),
     (["--string-limit", "9G"], 2, "at most 8M"),
     (["-m", "4X"], 2, "a size such as"),
-    (["--format", "xml"], 2, "takes text|json"),
+    (["--format", "xml"], 2, "takes text|json|strace"),
     (["--run-as", "no-such-user"], 2, "there is no user"),
     (["-p", "one"], 2, "takes ids"),
     (["-p", NO_SUCH_PID], 1, f"there is no process {NO_SUCH_PID}"),

@@ -35,7 +35,7 @@ static void print_fields(const char *tag, const struct type *type, uint32_t star
 static void print_type(const struct name *name, const struct type *type, void *context)
 {
 	(void)context;
-	if (type->kind != TYPE_STRUCT || type->name != name)
+	if (type->kind != TYPE_STRUCT || !type->is_tagged || type->name != name)
 		return;
 	printf("struct %s %u\n", name->text, type->size);
 	print_fields(name->text, type, 0);

@@ -1,0 +1,47 @@
+/* Prints a tree of values as strace would. */
+#pragma once
+
+#include "strace/options.h"
+#include "strace/rules.h"
+#include "strace/tree.h"
+
+struct renderer {
+	const struct strace_options *options;
+	struct strace_rules rules;
+	struct tree tree;
+	struct buffer *out;
+	const struct event *event;
+	/* Roots: the event's values, and a struct that holds only the result. */
+	node_id arguments, result;
+	bool is_abbreviated, follows_pointers;
+	/* While a call's arguments print: where in `out` its entry ends, and the names for -N. */
+	size_t split;
+	const char *argument_names;
+};
+
+#define NO_SPLIT SIZE_MAX
+
+struct error *renderer_init(struct renderer *renderer, const struct strace_options *options);
+void renderer_deinit(struct renderer *renderer);
+
+/* Decodes a call or a signal. What follows prints from that, to `renderer->out`. */
+void renderer_load(struct renderer *renderer, const struct event *event);
+/* Returns the place in `out` up to which strace prints them at entry. */
+size_t render_arguments(struct renderer *renderer);
+/* For a call that succeeded. */
+void render_result(struct renderer *renderer);
+void render_siginfo(struct renderer *renderer);
+
+/* For styles. render.c: a value by its rules, and with no rule of its own. */
+void render_value(struct renderer *renderer, struct node *node);
+void render_plain(struct renderer *renderer, struct node *node);
+void render_comma(struct renderer *renderer);
+
+/* scalar.c */
+void render_integer(struct renderer *renderer, const struct node *node);
+/* An enum or flags. With `notes_unknown`, a value that has no name gets a comment that says so. */
+void render_constant(struct renderer *renderer, const struct node *node, bool notes_unknown);
+void render_address(struct renderer *renderer, uint64_t address);
+void render_string(struct renderer *renderer, const char *bytes, size_t size, enum hex_strings hex);
+/* The integer without its sign. */
+uint64_t node_bits(const struct node *node);
