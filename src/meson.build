@@ -48,6 +48,7 @@ core = static_library(
   'plan/expression.c',
   'plan/plan.c',
   'strace/builtin.c',
+  'strace/expand.c',
   'strace/lines.c',
   'strace/render.c',
   'strace/rules.c',

@@ -1,20 +1,10 @@
-/* Prints values by their rules, and runs the rules' templates. */
-#include "strace/render.h"
+/* Prints values by their rules. */
+#include "strace/expand.h"
 
 #include <sys/param.h>
 
 #include "decode/decode.h"
 #include "output/print.h"
-
-/* What `$.` stands for: a field's rule falls back on its type's, and that on none. */
-struct frame {
-	struct node *node;
-	style_function *render_self;
-};
-
-static void run_template(struct renderer *renderer, const struct piece *template,
-			 struct frame frame);
-static bool can_print(struct renderer *renderer, const struct piece *piece, struct node *self);
 
 static const struct strace_rule *field_rule(struct renderer *renderer, const struct node *node)
 {
@@ -83,7 +73,7 @@ void render_value(struct renderer *renderer, struct node *node)
 		buffer_append_char(renderer->out, ']');
 }
 
-static bool is_argument(const struct renderer *renderer, const struct node *node)
+bool is_argument(const struct renderer *renderer, const struct node *node)
 {
 	return renderer->event->syscall && node->parent == renderer->arguments;
 }
@@ -97,7 +87,7 @@ static void note_split(struct renderer *renderer)
 		renderer->split = out->size - (is_after_comma ? 2 : 0);
 }
 
-static void begin_argument(struct renderer *renderer, const struct node *node, bool is_labelled)
+void begin_argument(struct renderer *renderer, const struct node *node, bool is_labelled)
 {
 	const char *names = renderer->argument_names;
 
@@ -115,7 +105,7 @@ static void begin_argument(struct renderer *renderer, const struct node *node, b
 	buffer_append_char(renderer->out, '=');
 }
 
-static void render_label(struct renderer *renderer, const struct node *node)
+void render_label(struct renderer *renderer, const struct node *node)
 {
 	const struct strace_rule *rule = field_rule(renderer, node);
 	const char *label = rule && rule->label ? rule->label : node->value.name->text;
@@ -126,7 +116,7 @@ static void render_label(struct renderer *renderer, const struct node *node)
 	}
 }
 
-static void render_fields(struct renderer *renderer, const struct node *parent)
+void render_fields(struct renderer *renderer, const struct node *parent)
 {
 	for_each_child (child, &renderer->tree, parent) {
 		const struct strace_rule *rule = field_rule(renderer, child);
@@ -165,9 +155,7 @@ static void render_bitset(struct renderer *renderer, const struct node *set)
 	buffer_append_string(out, set->value.is_cut ? " ...]" : "]");
 }
 
-/* With `body`, elements print by that template, and those for which it fails are left out. */
-static void render_elements(struct renderer *renderer, const struct node *array,
-			    const struct piece *body)
+void render_elements(struct renderer *renderer, const struct node *array, const struct piece *body)
 {
 	uint32_t left = renderer->is_abbreviated ? renderer->options->string_limit : UINT32_MAX;
 	bool is_cut = array->value.is_cut;
@@ -220,132 +208,6 @@ void render_plain(struct renderer *renderer, struct node *node)
 		render_elements(renderer, node, NULL);
 		buffer_append_char(out, ']');
 	}
-}
-
-static struct node *find_outwards(struct renderer *renderer, const struct node *from,
-				  const char *name)
-{
-	const struct tree *tree = &renderer->tree;
-	struct node *found = NULL;
-
-	if (!strcmp(name, "ret"))
-		return node_or_null(tree, node_at(tree, renderer->result)->first_child);
-	for (; from && !found; from = node_or_null(tree, from->parent))
-		found = tree_child(tree, from, name);
-	return found ?: tree_child(tree, node_at(tree, renderer->arguments), name);
-}
-
-static struct node *resolve(struct renderer *renderer, const struct piece *piece, struct node *self)
-{
-	struct node *node = piece->path[0] ? find_outwards(renderer, self, piece->path[0]) : self;
-
-	/* Only a parameter can change, so the mark is for the first name. */
-	if (node && piece->wants_changed)
-		node = node_or_null(&renderer->tree, node->changed);
-	for (const char *const *name = piece->path + 1; node && *name; name++)
-		node = tree_child(&renderer->tree, node, *name);
-	return node;
-}
-
-static bool holds(const struct piece *test, const struct node *node)
-{
-	uint64_t number = test->mask ? node->value.number & test->mask : node->value.number;
-
-	if (test->text.text) {
-		for (uint32_t i = 0; node->constants && i < node->constants->count; i++)
-			if (!strcmp(node->constants->constants[i].name.text, test->text.text))
-				return node->constants->constants[i].value == number;
-		return false;
-	}
-	if (test->has_comparison)
-		return number == test->number;
-	if (node->value.kind >= VALUE_STRUCT)
-		return node->child_count;
-	return node->value.kind == VALUE_STRING ? node->value.size
-						: node->value.kind != VALUE_ADDRESS && number;
-}
-
-/* Whether the pieces' values exist and their tests hold. Choices within them do not count. */
-static bool can_print(struct renderer *renderer, const struct piece *piece, struct node *self)
-{
-	for (; piece; piece = piece->next) {
-		if (piece->kind == PIECE_VERBOSE_TEST &&
-		    renderer->is_abbreviated != piece->is_negated)
-			return false;
-		if (piece->kind == PIECE_TEXT || piece->kind == PIECE_SKIP ||
-		    piece->kind > PIECE_EACH)
-			continue;
-
-		const struct node *node = resolve(renderer, piece, self);
-		if (piece->kind == PIECE_TEST ? (node && holds(piece, node)) == piece->is_negated
-					      : !node)
-			return false;
-	}
-	return true;
-}
-
-static void render_reference(struct renderer *renderer, const struct piece *piece,
-			     struct frame frame)
-{
-	struct node *node = resolve(renderer, piece, frame.node);
-
-	if (!node)
-		return;
-	if (node != frame.node)
-		node->is_used = true;
-	if (piece->kind == PIECE_SKIP)
-		return;
-	if (is_argument(renderer, node) &&
-	    frame.node == node_at(&renderer->tree, renderer->arguments))
-		begin_argument(renderer, node, piece->kind == PIECE_LABELLED);
-	if (piece->kind == PIECE_LABELLED && node->value.name)
-		render_label(renderer, node);
-
-	if (piece->kind == PIECE_EACH)
-		render_elements(renderer, node, piece->body);
-	else if (piece->style)
-		piece->style(renderer, node);
-	else
-		(node == frame.node ? frame.render_self : render_value)(renderer, node);
-}
-
-static void run_piece(struct renderer *renderer, const struct piece *piece, struct frame frame)
-{
-	switch (piece->kind) {
-	case PIECE_TEXT:
-		print_name(renderer->out, &piece->text);
-		break;
-	case PIECE_CHOICE:
-		while (piece && !can_print(renderer, piece->body, frame.node))
-			piece = piece->alternative;
-		for (piece = piece ? piece->body : NULL; piece; piece = piece->next)
-			run_piece(renderer, piece, frame);
-		break;
-	case PIECE_REST:
-		render_fields(renderer, frame.node);
-		break;
-	case PIECE_COMMA:
-		render_comma(renderer);
-		break;
-	case PIECE_SPLIT:
-		renderer->split = renderer->out->size;
-		break;
-	case PIECE_TEST:
-	case PIECE_VERBOSE_TEST:
-		break;
-	default:
-		render_reference(renderer, piece, frame);
-	}
-}
-
-static void run_template(struct renderer *renderer, const struct piece *template,
-			 struct frame frame)
-{
-	for (const struct piece *piece = template; piece; piece = piece->next)
-		run_piece(renderer, piece, frame);
-	/* The value may print again, after the result. */
-	for_each_child (child, &renderer->tree, frame.node)
-		child->is_used = false;
 }
 
 struct error *renderer_init(struct renderer *renderer, const struct strace_options *options)
