@@ -18,6 +18,8 @@ bool can_print(struct renderer *renderer, const struct piece *piece, struct node
 bool is_argument(const struct renderer *renderer, const struct node *node);
 void begin_argument(struct renderer *renderer, const struct node *node, bool is_labelled);
 void render_label(struct renderer *renderer, const struct node *node);
+/* With a comma and its label, unless it is hidden. */
+void render_field(struct renderer *renderer, struct node *field);
 /* Those that no template has named. */
 void render_fields(struct renderer *renderer, const struct node *parent);
 /* With `body`, elements print by that template, and those for which it fails are left out. */

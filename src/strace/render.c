@@ -116,20 +116,25 @@ void render_label(struct renderer *renderer, const struct node *node)
 	}
 }
 
+void render_field(struct renderer *renderer, struct node *field)
+{
+	const struct strace_rule *rule = field_rule(renderer, field);
+
+	if (rule && rule->is_hidden)
+		return;
+	render_comma(renderer);
+	if (is_argument(renderer, field))
+		begin_argument(renderer, field, false);
+	else if (field->value.name)
+		render_label(renderer, field);
+	render_value(renderer, field);
+}
+
 void render_fields(struct renderer *renderer, const struct node *parent)
 {
-	for_each_child (child, &renderer->tree, parent) {
-		const struct strace_rule *rule = field_rule(renderer, child);
-
-		if (child->is_used || (rule && rule->is_hidden))
-			continue;
-		render_comma(renderer);
-		if (is_argument(renderer, child))
-			begin_argument(renderer, child, false);
-		else if (child->value.name)
-			render_label(renderer, child);
-		render_value(renderer, child);
-	}
+	for_each_child (child, &renderer->tree, parent)
+		if (!child->is_used)
+			render_field(renderer, child);
 	if (parent->value.is_cut) {
 		render_comma(renderer);
 		PRINT_LITERAL(renderer->out, "...");
@@ -142,14 +147,17 @@ static void render_bitset(struct renderer *renderer, const struct node *set)
 
 	buffer_append_string(out, set->value.is_complement ? "~[" : "[");
 	for_each_child (member, &renderer->tree, set) {
-		bool is_named = member->constants && renderer->options->constants != CONSTANTS_RAW;
+		bool is_named = member->constants && constant_style(renderer) != CONSTANTS_RAW;
 		const struct constant *constant =
 			is_named ? enum_find(member->constants, member->value.number) : NULL;
+		bool is_comment = constant && constant_style(renderer) == CONSTANTS_VERBOSE;
 
+		if (!constant || is_comment)
+			print_unsigned(out, member->value.number);
+		buffer_append_string(out, is_comment ? " /* " : "");
 		if (constant)
 			print_name(out, &constant->short_name);
-		else
-			print_unsigned(out, member->value.number);
+		buffer_append_string(out, is_comment ? " */" : "");
 		buffer_append(out, " ", member->next != NO_NODE);
 	}
 	buffer_append_string(out, set->value.is_cut ? " ...]" : "]");
@@ -223,6 +231,21 @@ void renderer_deinit(struct renderer *renderer)
 	tree_deinit(&renderer->tree);
 }
 
+/* A signal's number is no part of its details, so it stands beside them. */
+static void load_signal(struct renderer *renderer)
+{
+	static const struct name name = NAME("signo");
+	const struct event *event = renderer->event;
+	const struct type *type = event->abi->signal;
+	struct value_sink *sink = &renderer->tree.sink;
+	struct value number = { VALUE_INTEGER, .type_name = type->name, .name = &name,
+				.type = type };
+
+	number.number = (uint64_t)((const struct signal_record *)event->record)->info.number;
+	sink->put(sink, &number);
+	decode_siginfo(event, &renderer->options->limits, sink);
+}
+
 void renderer_load(struct renderer *renderer, const struct event *event)
 {
 	const struct strace_options *options = renderer->options;
@@ -241,7 +264,7 @@ void renderer_load(struct renderer *renderer, const struct event *event)
 		renderer->is_abbreviated = is_event_selected(&options->abbreviated, event);
 		renderer->follows_pointers = is_event_selected(&options->followed, event);
 	} else {
-		decode_siginfo(event, &options->limits, &tree->sink);
+		load_signal(renderer);
 	}
 	renderer->result = tree_add_root(tree);
 	if (event->syscall && has_result(event) && !is_error(call_of(event->record)->result))
@@ -278,6 +301,10 @@ void render_result(struct renderer *renderer)
 
 void render_siginfo(struct renderer *renderer)
 {
-	for_each_child (info, &renderer->tree, node_at(&renderer->tree, renderer->arguments))
-		render_value(renderer, info);
+	static const struct name type_name = NAME("siginfo_t");
+	const struct tree *tree = &renderer->tree;
+	struct node *info = node_at(tree, node_at(tree, renderer->arguments)->last_child);
+
+	info->value.type_name = &type_name;
+	render_value(renderer, info);
 }

@@ -14,6 +14,8 @@ struct renderer {
 	/* Roots: the event's values, and a struct that holds only the result. */
 	node_id arguments, result;
 	bool is_abbreviated, follows_pointers;
+	/* Constants print by name, whatever -X says. */
+	bool is_spelling;
 	/* While a call's arguments print: where in `out` its entry ends, and the names for -N. */
 	size_t split;
 	const char *argument_names;
@@ -36,6 +38,11 @@ void render_siginfo(struct renderer *renderer);
 void render_value(struct renderer *renderer, struct node *node);
 void render_plain(struct renderer *renderer, struct node *node);
 void render_comma(struct renderer *renderer);
+
+static inline enum constant_style constant_style(const struct renderer *renderer)
+{
+	return renderer->is_spelling ? CONSTANTS_NAMED : renderer->options->constants;
+}
 
 /* scalar.c */
 void render_integer(struct renderer *renderer, const struct node *node);

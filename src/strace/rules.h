@@ -16,10 +16,13 @@ enum piece_kind {
 	PIECE_LABELLED,
 	PIECE_SKIP,
 	PIECE_TEST,
+	PIECE_SPELLING,
 	PIECE_EACH,
 	PIECE_VERBOSE_TEST,
 	PIECE_CHOICE,
 	PIECE_REST,
+	PIECE_SET_FIELDS,
+	PIECE_COMMENT,
 	PIECE_COMMA,
 	PIECE_SPLIT,
 };
@@ -31,11 +34,15 @@ enum {
 struct piece {
 	enum piece_kind kind;
 	const struct piece *next;
-	/* The text, or the constant that a test compares with. */
+	/* The text, the constants that a test compares with, or the last field of the rest. */
 	struct name text;
 	/* Which value: these names, one inside the other. None: the value that the rule is for. */
 	const char *path[LONGEST_REFERENCE + 1];
+	/* Or which of the call's registers, from 1. */
+	uint8_t register_number;
 	bool wants_changed;
+	/* With `mask`, the part of an integer that is wanted. */
+	uint8_t shift;
 	style_function *style;
 	bool is_negated, has_comparison;
 	uint64_t mask, number;

@@ -108,9 +108,21 @@ static void print_constant_number(struct buffer *out, const struct node *node, b
 		print_in_radix(out, node_bits(node), 16);
 }
 
+/* What the comment on a value with no name starts with, or NULL for no comment. */
+static const char *unknown_prefix(struct renderer *renderer, const struct node *node)
+{
+	const struct name *name = node->value.type_name, *shared = node->constants->prefix;
+	const struct strace_rule *rule =
+		name ? find_rule(&renderer->rules, name->text, "", "") : NULL;
+
+	if (rule && rule->label)
+		return strcmp(rule->label, "_") != 0 ? rule->label : NULL;
+	return shared ? shared->text : NULL;
+}
+
 void render_constant(struct renderer *renderer, const struct node *node, bool notes_unknown)
 {
-	enum constant_style style = renderer->options->constants;
+	enum constant_style style = constant_style(renderer);
 	const struct constant_set *set = node->constants;
 	struct buffer *out = renderer->out;
 
@@ -121,14 +133,15 @@ void render_constant(struct renderer *renderer, const struct node *node, bool no
 		return;
 
 	size_t start = out->size;
-	bool is_unknown = notes_unknown && set->prefix && set->radix != 8 &&
+	const char *prefix = unknown_prefix(renderer, node);
+	bool is_unknown = notes_unknown && prefix && set->radix != 8 &&
 			  (node->value.number || node->meaning != MEANING_FLAGS);
 
 	PRINT_LITERAL(out, " /* ");
 	if (print_names(out, node)) {
 		PRINT_LITERAL(out, " */");
 	} else if (is_unknown) {
-		print_name(out, set->prefix);
+		buffer_append_string(out, prefix);
 		PRINT_LITERAL(out, "??? */");
 	} else {
 		out->size = start;

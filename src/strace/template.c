@@ -48,21 +48,52 @@ static bool take_before_word(struct reader *reader, char mark)
 	return true;
 }
 
+/* The number after `mark`, or 0 if they do not come next. */
+static uint64_t take_number(struct reader *reader, const char *mark)
+{
+	size_t length = strlen(mark);
+
+	if (strncmp(reader->at, mark, length) != 0 || !isdigit((unsigned char)reader->at[length]))
+		return 0;
+	return strtoull(reader->at + length, (char **)&reader->at, 0);
+}
+
+static void read_path(struct reader *reader, struct piece *piece)
+{
+	size_t depth = take_before_word(reader, '.');
+
+	if (!depth && take(reader, "."))
+		return;
+	do
+		piece->path[depth++] = read_word(reader).text;
+	while (depth < LONGEST_REFERENCE && take_before_word(reader, '.'));
+}
+
 static void read_reference(struct reader *reader, struct piece *piece)
 {
-	size_t depth = 0;
-
-	if (!take(reader, ".")) {
-		do
-			piece->path[depth++] = read_word(reader).text;
-		while (depth < LONGEST_REFERENCE && take_before_word(reader, '.'));
-	}
+	if (*reader->at >= '1' && *reader->at <= '0' + SYSCALL_ARGUMENTS)
+		piece->register_number = (uint8_t)(*reader->at++ - '0');
+	else
+		read_path(reader, piece);
 	piece->wants_changed = take(reader, "'");
+	piece->mask = take_number(reader, "&");
+	piece->shift = take_number(reader, ">>") % 64;
 	if (!take_before_word(reader, ':'))
 		return;
 	piece->style = find_style(read_word(reader).text);
 	if (!piece->style)
 		reader->mistake = "unknown style";
+}
+
+/* Names with slashes between them. */
+static struct name read_constants(struct reader *reader)
+{
+	const char *start = reader->at;
+
+	do
+		read_word(reader);
+	while (take_before_word(reader, '/'));
+	return (struct name){ start, (size_t)(reader->at - start) };
 }
 
 static void read_test(struct reader *reader, struct piece *piece)
@@ -71,10 +102,9 @@ static void read_test(struct reader *reader, struct piece *piece)
 	if (piece->kind == PIECE_VERBOSE_TEST)
 		return;
 	read_reference(reader, piece);
-	piece->mask = take(reader, "&") ? strtoull(reader->at, (char **)&reader->at, 0) : 0;
 	piece->has_comparison = take(reader, "=");
 	if (piece->has_comparison && is_word_start(*reader->at))
-		piece->text = read_word(reader);
+		piece->text = read_constants(reader);
 	else if (piece->has_comparison)
 		piece->number = strtoull(reader->at, (char **)&reader->at, 0);
 }
@@ -93,14 +123,22 @@ static void read_choice(struct reader *reader, struct piece *piece)
 	}
 }
 
-static void read_loop(struct reader *reader, struct piece *piece)
+static void read_body(struct reader *reader, struct piece *piece, enum piece_kind kind)
 {
-	piece->kind = PIECE_EACH;
-	read_reference(reader, piece);
+	piece->kind = kind;
+	if (kind != PIECE_COMMENT)
+		read_reference(reader, piece);
 	if (take(reader, "("))
 		piece->body = read_sequence(reader);
 	if (!take(reader, "$)"))
 		reader->mistake = "expected '(', a template and '$)'";
+}
+
+static void read_rest(struct reader *reader, struct piece *piece, enum piece_kind kind)
+{
+	piece->kind = kind;
+	if (is_word_start(*reader->at))
+		piece->text = read_word(reader);
 }
 
 /* Reads what follows a `$`. */
@@ -112,9 +150,15 @@ static void read_directive(struct reader *reader, struct piece *piece)
 	} else if (take(reader, "(")) {
 		read_choice(reader, piece);
 	} else if (take(reader, "@")) {
-		read_loop(reader, piece);
+		read_body(reader, piece, PIECE_EACH);
+	} else if (take(reader, "%")) {
+		read_body(reader, piece, PIECE_SPELLING);
+	} else if (take(reader, "#")) {
+		read_body(reader, piece, PIECE_COMMENT);
 	} else if (take(reader, "*")) {
-		piece->kind = PIECE_REST;
+		read_rest(reader, piece, PIECE_REST);
+	} else if (take(reader, "+")) {
+		read_rest(reader, piece, PIECE_SET_FIELDS);
 	} else if (take(reader, ",")) {
 		piece->kind = PIECE_COMMA;
 	} else if (take(reader, "/")) {
