@@ -53,8 +53,7 @@ static void pool_deinit(struct pool *pool)
 {
 	struct block *block, *following;
 
-	LL_FOREACH_SAFE(pool->free, block, following)
-	{
+	LL_FOREACH_SAFE (pool->free, block, following) {
 		free(block->bytes);
 		free(block);
 	}

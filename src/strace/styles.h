@@ -3,6 +3,7 @@
 
 #include "strace/render.h"
 
+// clang-format off
 #define STYLES(X)                                                               \
 	X(address)    /* where it is, or the address that it is */              \
 	X(bare)	      /* an enum or flags, with no comment if it has no name */ \
@@ -14,6 +15,7 @@
 	X(signed)     /* as `%d` */                                             \
 	X(unsigned)   /* as `%u` */                                             \
 	/* end */
+// clang-format on
 
 #define DECLARE_STYLE(name) style_function style_##name;
 STYLES(DECLARE_STYLE)
