@@ -54,6 +54,7 @@ core = static_library(
   'strace/rules.c',
   'strace/scalar.c',
   'strace/styles.c',
+  'strace/styles_process.c',
   'strace/template.c',
   'strace/tree.c',
   'type/constants.c',

@@ -63,6 +63,26 @@ void style_hex_string(struct renderer *renderer, struct node *node)
 		PRINT_LITERAL(renderer->out, "...");
 }
 
+void style_int(struct renderer *renderer, struct node *node)
+{
+	print_signed(renderer->out, (int32_t)node->value.number);
+}
+
+void style_named(struct renderer *renderer, struct node *node)
+{
+	bool was_spelling = renderer->is_spelling;
+
+	renderer->is_spelling = true;
+	render_value(renderer, node);
+	renderer->is_spelling = was_spelling;
+}
+
+void style_nothing(struct renderer *renderer, struct node *node)
+{
+	(void)renderer;
+	(void)node;
+}
+
 void style_plain(struct renderer *renderer, struct node *node)
 {
 	render_plain(renderer, node);

@@ -5,15 +5,25 @@
 
 // clang-format off
 #define STYLES(X)                                                               \
-	X(address)    /* where it is, or the address that it is */              \
-	X(bare)	      /* an enum or flags, with no comment if it has no name */ \
-	X(count)      /* how many elements it has */                            \
-	X(cut)	      /* a name, cut like data */                               \
-	X(hex)	      /* as `%#x` */                                            \
-	X(hex_string) /* every byte as an escape */                             \
-	X(plain)      /* with no rule, and no brackets around it */             \
-	X(signed)     /* as `%d` */                                             \
-	X(unsigned)   /* as `%u` */                                             \
+	X(address) /* where it is, or the address that it is */ \
+	X(bare) /* an enum or flags, with no comment if it has no name */ \
+	X(capabilities) /* a list of them, as `1<<A|1<<B` */ \
+	X(count) /* how many elements it has */ \
+	X(cut) /* a name, cut like data */ \
+	X(date) /* seconds since 1970, in local time */ \
+	X(errno) /* an error number of either sign, by name */ \
+	X(hex) /* as `%#x` */ \
+	X(hex_string) /* every byte as an escape */ \
+	X(int) /* the low 32 bits, as `%d` */ \
+	X(named) /* a constant by its name, whatever -X says */ \
+	X(node_mask) /* a set of `maxnode` NUMA nodes, as words */ \
+	X(nothing) /* no text: a choice only needs it to exist */ \
+	X(padded_hex) /* as `%#0*x`, as wide as its type */ \
+	X(plain) /* with no rule, and no brackets around it */ \
+	X(signed) /* as `%d` */ \
+	X(syscall) /* a number, as `__NR_name` */ \
+	X(ticks) /* clock ticks, and the seconds that they make */ \
+	X(unsigned) /* as `%u` */ \
 	/* end */
 // clang-format on
 
