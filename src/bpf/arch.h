@@ -21,6 +21,11 @@ INLINE int syscall_number(const struct pt_regs *regs)
 	return (int)regs->orig_ax;
 }
 
+INLINE __u64 stack_pointer(const struct pt_regs *regs)
+{
+	return regs->sp;
+}
+
 INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *arguments)
 {
 	if (is_compat) {
@@ -63,6 +68,11 @@ INLINE int syscall_number(const struct pt_regs *regs)
 	return regs->syscallno;
 }
 
+INLINE __u64 stack_pointer(const struct pt_regs *regs)
+{
+	return regs->sp;
+}
+
 INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *arguments)
 {
 	(void)is_compat;
@@ -98,6 +108,11 @@ INLINE int syscall_number(const struct pt_regs *regs)
 	};
 
 	return regs->flags & PIF_SYSCALL ? (int)(regs->int_code & 0xffff) : -1;
+}
+
+INLINE __u64 stack_pointer(const struct pt_regs *regs)
+{
+	return regs->gprs[15];
 }
 
 INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *arguments)

@@ -223,7 +223,11 @@ INLINE void recognize_call(const struct run *run, const struct task_struct *task
 	bool is_compat = is_compat_call(task);
 
 	note_call(state, regs, is_compat, number);
-	if (state->rule.flags & (RULE_SOCKETCALL | RULE_IPC))
+	if (!(state->rule.flags & (RULE_SOCKETCALL | RULE_IPC | RULE_STACK)))
+		return;
+	if (state->rule.flags & RULE_STACK)
+		state->capture.record.arguments[0] = stack_pointer(regs);
+	else
 		demultiplex(run, is_compat);
 }
 

@@ -23,11 +23,12 @@ enum {
 
 #if defined(__TARGET_ARCH_x86_64)
 struct pt_regs {
-	unsigned long di, si, dx, r10, r8, r9, bx, cx, bp, orig_ax;
+	unsigned long di, si, dx, r10, r8, r9, bx, cx, bp, sp, orig_ax;
 };
 #elif defined(__TARGET_ARCH_aarch64)
 struct pt_regs {
 	__u64 regs[31];
+	__u64 sp;
 	__u64 orig_x0;
 	__s32 syscallno;
 };

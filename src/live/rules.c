@@ -8,10 +8,15 @@ static uint8_t special_flags(const struct syscall *syscall)
 		const char *name;
 		enum rule_flag flag;
 	} specials[] = {
-		{ "execve", RULE_EXEC }, { "execveat", RULE_EXEC },
-		{ "clone", RULE_FORK },	 { "clone3", RULE_FORK },
-		{ "fork", RULE_FORK },	 { "vfork", RULE_FORK },
-		{ "ipc", RULE_IPC },	 { "socketcall", RULE_SOCKETCALL },
+		{ "execve", RULE_EXEC },
+		{ "execveat", RULE_EXEC },
+		{ "clone", RULE_FORK },
+		{ "clone3", RULE_FORK },
+		{ "fork", RULE_FORK },
+		{ "vfork", RULE_FORK },
+		{ "ipc", RULE_IPC },
+		{ "socketcall", RULE_SOCKETCALL },
+		{ "rt_sigreturn", RULE_STACK },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(specials); i++)

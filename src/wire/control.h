@@ -17,6 +17,8 @@ enum rule_flag {
 	/* socketcall and ipc: the first argument picks the real call. */
 	RULE_SOCKETCALL = 1 << 4,
 	RULE_IPC = 1 << 5,
+	/* rt_sigreturn finds its input on the stack, which stands in for the first argument. */
+	RULE_STACK = 1 << 6,
 };
 
 /* What to do about one syscall. */

@@ -63,6 +63,7 @@ def test_restarted_call(tracer: Tracer) -> None:
     assert (interrupted["name"], interrupted["errno"]) == ("read", "ERESTARTSYS")
     assert (caught["name"], caught["info"]["code"]) == ("SIGUSR1", "SI_TKILL")
     assert returned["name"].endswith("sigreturn") and returned["ret"] is not None
+    assert returned["args"] == {"mask": ["SIGWINCH"]}
     assert (retried["name"], retried["args"]["buf"]) == ("read", "again")
 
 

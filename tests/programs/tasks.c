@@ -85,12 +85,19 @@ static void *interrupt_sleeper(void *sleeper)
 static void restarted_read(char **arguments)
 {
 	pid_t self = gettid();
+	sigset_t blocked;
 	char word[8];
 
 	(void)arguments;
 	REQUIRE(!pipe(restart_pipe));
-	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = feed_reader, .sa_flags = SA_RESTART },
+	/* SA_SIGINFO makes it rt_sigreturn on every ABI. */
+	sigaction(SIGUSR1,
+		  &(struct sigaction){ .sa_handler = feed_reader,
+				       .sa_flags = SA_RESTART | SA_SIGINFO },
 		  NULL);
+	sigemptyset(&blocked);
+	sigaddset(&blocked, SIGWINCH);
+	sigprocmask(SIG_SETMASK, &blocked, NULL);
 	start_thread(interrupt_sleeper, &self);
 	mark(1);
 	REQUIRE(read(restart_pipe[0], word, sizeof(word)) == 5);
