@@ -43,3 +43,13 @@ void hook_bit_fields(struct decoder *decoder, const struct object *object)
 	}
 	decoder->sink->close(decoder->sink, &value);
 }
+
+/* A value that means nothing to this call, but that strace's format has a place for. */
+void hook_unused(struct decoder *decoder, const struct object *object)
+{
+	struct object inner = *object;
+
+	inner.hook = NULL;
+	if (decoder->sink->takes_unused)
+		walk(decoder, &inner);
+}

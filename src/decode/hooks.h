@@ -21,6 +21,7 @@
 	X(quota_request)    \
 	X(socket_error)     \
 	X(unix_path)        \
+	X(unused)           \
 	X(wait_status)      \
 	/* end */
 

@@ -114,7 +114,7 @@ static void walk_bitset(struct decoder *decoder, const struct object *object, ui
 		set_bits += is_bit_set(object, bit);
 	/* Only a set of named things has a known whole to take the complement from. */
 	value.is_complement = decoder->sink->takes_complements &&
-			      type->inner->meaning == MEANING_ENUM && 3 * set_bits >= 2 * length &&
+			      type->inner->meaning == MEANING_ENUM && set_bits >= 2 * length / 3 &&
 			      length;
 	decoder->sink->put(decoder->sink, &value);
 	for (uint64_t bit = 0; bit < bits; bit++)

@@ -83,6 +83,8 @@ static bool holds(const struct piece *test, const struct node *node)
 {
 	uint64_t number = wanted_bits(test, node);
 
+	if (test->wants_contents)
+		return node->value.kind != VALUE_ADDRESS;
 	if (test->text.text)
 		return is_one_of(node->constants, number, &test->text);
 	if (test->has_comparison)

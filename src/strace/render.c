@@ -246,6 +246,20 @@ static void load_signal(struct renderer *renderer)
 	decode_siginfo(event, &renderer->options->limits, sink);
 }
 
+static void note_interruption(struct renderer *renderer, const struct event *event)
+{
+	enum {
+		ERESTART_RESTARTBLOCK = 516
+	};
+	uint32_t tid = event->record->tid;
+	struct interruption *last = &renderer->interruptions[tid % INTERRUPTION_SLOTS];
+
+	renderer->resumed = last->tid == tid ? last->syscall : NULL;
+	if (event->view != VIEW_BEGUN && has_result(event) &&
+	    call_of(event->record)->result == -ERESTART_RESTARTBLOCK)
+		*last = (struct interruption){ tid, event->syscall };
+}
+
 void renderer_load(struct renderer *renderer, const struct event *event)
 {
 	const struct strace_options *options = renderer->options;
@@ -261,6 +275,7 @@ void renderer_load(struct renderer *renderer, const struct event *event)
 		/* A begun call's record may have its result already, but its line must not. */
 		whole.view = event->view == VIEW_BEGUN ? VIEW_ENTRY : VIEW_WHOLE;
 		decode_arguments(&whole, &options->limits, &tree->sink);
+		note_interruption(renderer, event);
 		renderer->is_abbreviated = is_event_selected(&options->abbreviated, event);
 		renderer->follows_pointers = is_event_selected(&options->followed, event);
 	} else {

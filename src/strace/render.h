@@ -5,6 +5,10 @@
 #include "strace/rules.h"
 #include "strace/tree.h"
 
+enum {
+	INTERRUPTION_SLOTS = 256
+};
+
 struct renderer {
 	const struct strace_options *options;
 	struct strace_rules rules;
@@ -19,6 +23,12 @@ struct renderer {
 	/* While a call's arguments print: where in `out` its entry ends, and the names for -N. */
 	size_t split;
 	const char *argument_names;
+	/* By tid, the calls that restart_syscall may resume, and the one that this event would. */
+	struct interruption {
+		uint32_t tid;
+		const struct syscall *syscall;
+	} interruptions[INTERRUPTION_SLOTS];
+	const struct syscall *resumed;
 };
 
 #define NO_SPLIT SIZE_MAX

@@ -44,6 +44,8 @@ struct piece {
 	/* With `mask`, the part of an integer that is wanted. */
 	uint8_t shift;
 	style_function *style;
+	/* A test asks only whether a pointer was followed. */
+	bool wants_contents;
 	bool is_negated, has_comparison;
 	uint64_t mask, number;
 	/* What a choice or a loop prints, and the choice to try after this one. */

@@ -77,12 +77,6 @@ void style_named(struct renderer *renderer, struct node *node)
 	renderer->is_spelling = was_spelling;
 }
 
-void style_nothing(struct renderer *renderer, struct node *node)
-{
-	(void)renderer;
-	(void)node;
-}
-
 void style_plain(struct renderer *renderer, struct node *node)
 {
 	render_plain(renderer, node);

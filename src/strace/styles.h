@@ -15,13 +15,14 @@
 	X(hex) /* as `%#x` */ \
 	X(hex_string) /* every byte as an escape */ \
 	X(int) /* the low 32 bits, as `%d` */ \
+	X(interrupted_call) /* the name of what restart_syscall resumes */ \
 	X(named) /* a constant by its name, whatever -X says */ \
 	X(node_mask) /* a set of `maxnode` NUMA nodes, as words */ \
-	X(nothing) /* no text: a choice only needs it to exist */ \
 	X(padded_hex) /* as `%#0*x`, as wide as its type */ \
 	X(plain) /* with no rule, and no brackets around it */ \
 	X(signed) /* as `%d` */ \
 	X(syscall) /* a number, as `__NR_name` */ \
+	X(task_name) /* a string, cut where the kernel cuts a name */ \
 	X(ticks) /* clock ticks, and the seconds that they make */ \
 	X(unsigned) /* as `%u` */ \
 	/* end */

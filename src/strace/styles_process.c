@@ -11,6 +11,7 @@
 enum {
 	/* USER_HZ, on every supported ABI. */
 	TICKS_PER_SECOND = 100,
+	LONGEST_TASK_NAME = 15,
 	WORD_TEXT_SIZE = 64
 };
 
@@ -46,6 +47,13 @@ void style_errno(struct renderer *renderer, struct node *node)
 	}
 	buffer_append(renderer->out, "-", number < 0);
 	buffer_append_string(renderer->out, name);
+}
+
+void style_interrupted_call(struct renderer *renderer, struct node *node)
+{
+	(void)node;
+	buffer_append_string(renderer->out,
+			     renderer->resumed ? renderer->resumed->name.text : "system call");
 }
 
 static void print_padded_hex(struct buffer *out, uint64_t number, unsigned digits)
@@ -99,6 +107,15 @@ void style_syscall(struct renderer *renderer, struct node *node)
 	}
 	PRINT_LITERAL(renderer->out, "__NR_");
 	print_name(renderer->out, &syscall->name);
+}
+
+void style_task_name(struct renderer *renderer, struct node *node)
+{
+	if (node->value.kind == VALUE_STRING && node->value.size >= LONGEST_TASK_NAME) {
+		node->value.size = LONGEST_TASK_NAME;
+		node->value.is_cut = true;
+	}
+	render_plain(renderer, node);
 }
 
 void style_ticks(struct renderer *renderer, struct node *node)

@@ -101,6 +101,7 @@ static void read_test(struct reader *reader, struct piece *piece)
 	piece->kind = take(reader, "-v") ? PIECE_VERBOSE_TEST : PIECE_TEST;
 	if (piece->kind == PIECE_VERBOSE_TEST)
 		return;
+	piece->wants_contents = take(reader, "*");
 	read_reference(reader, piece);
 	piece->has_comparison = take(reader, "=");
 	if (piece->has_comparison && is_word_start(*reader->at))

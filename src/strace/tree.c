@@ -60,7 +60,8 @@ static void close_container(struct value_sink *sink, const struct value *value)
 
 void tree_init(struct tree *tree)
 {
-	*tree = (struct tree){ .sink = { put, close_container, .takes_complements = true } };
+	*tree = (struct tree){ .sink = { put, close_container, .takes_complements = true,
+					 .takes_unused = true } };
 }
 
 void tree_deinit(struct tree *tree)

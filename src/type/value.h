@@ -48,4 +48,6 @@ struct value_sink {
 	/* Ends the innermost struct or array. Only here is `is_cut` known for it. */
 	void (*close)(struct value_sink *sink, const struct value *value);
 	bool takes_complements;
+	/* It wants what the kernel neither reads nor writes, too. */
+	bool takes_unused;
 };
