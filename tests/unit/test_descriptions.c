@@ -4,6 +4,7 @@
 
 #include "decode/decoder.h"
 #include "host_capture.h"
+#include "strace/options.h"
 #include "unit.h"
 
 struct names_in_reach {
@@ -175,6 +176,24 @@ static void check_line(const struct host_call *call, const struct limits *limits
 		assert_ptr_equal(skip_json(line.bytes), line.bytes + line.size - 1);
 }
 
+/* Once as it is by default, and once with all that makes it say more. */
+static struct format *create_strace_format(const struct limits *limits, bool is_verbose)
+{
+	struct strace_options options;
+	struct format *format;
+
+	strace_options_init(&options, limits->data_bytes);
+	options.limits = *limits;
+	if (is_verbose) {
+		options.constants = CONSTANTS_VERBOSE;
+		options.shows_paths = options.shows_comms = options.shows_argument_names = true;
+		/* No call is abbreviated. */
+		options.abbreviated.has_list = true;
+	}
+	assert_ok(strace_format_create(&options, &format));
+	return format;
+}
+
 TEST(any_arguments_give_one_clean_line)
 {
 	struct format_options options = { limits_for(32) };
@@ -186,6 +205,9 @@ TEST(any_arguments_give_one_clean_line)
 		      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	host_capture_confine(memory, MEMORY_SIZE);
 	options.limits.elements = 8;
+
+	struct format *terse = create_strace_format(&options.limits, false);
+	struct format *verbose = create_strace_format(&options.limits, true);
 	for (enum abi_id id = 0; id < ABI_COUNT; id++) {
 		struct abi *abi;
 
@@ -205,11 +227,15 @@ TEST(any_arguments_give_one_clean_line)
 				aim_at_cases(call.syscall->parameters->fields[i].type, &call);
 			check_line(&call, &options.limits, text, false);
 			check_line(&call, &options.limits, json, true);
+			check_line(&call, &options.limits, terse, false);
+			check_line(&call, &options.limits, verbose, false);
 		}
 		abi_destroy(abi);
 	}
 	text->destroy(text);
 	json->destroy(json);
+	terse->destroy(terse);
+	verbose->destroy(verbose);
 }
 
 RUN_TESTS(cmocka_unit_test(names_and_hooks_exist_and_plans_fit),
