@@ -18,21 +18,21 @@ enum {
 	SMALLEST_RING = 64 << 10,
 	/* Each busy thread may get one more call in before it is stopped. */
 	SMALLEST_HOLDING_RING = 256 << 10,
-	LARGEST_USUAL_RING = 64 << 20,
+	LARGEST_USUAL_TOTAL = 256 << 20,
 	LARGEST_BLOCK = 256 << 10,
 	RETRY_MS = 2,
 };
 
 static size_t choose_ring_size(const struct live_config *config, size_t rings)
 {
-	uint64_t wanted = config->ring_size;
+	uint64_t wanted = config->ring_size, largest = config->limits.name_bytes;
 	size_t size = config->holds ? SMALLEST_HOLDING_RING : SMALLEST_RING;
 
 	if (!wanted) {
 		wanted = MIN(USUAL_RING, USUAL_TOTAL / rings);
-		/* Room for a good number of the largest calls. */
-		wanted = MAX(wanted,
-			     MIN(64 * (uint64_t)config->limits.name_bytes, LARGEST_USUAL_RING));
+		/* Room for many of the largest calls, or where CPUs are many at least for a few. */
+		wanted = MAX(wanted, MIN(64 * largest, LARGEST_USUAL_TOTAL / MAX(rings, 4)));
+		wanted = MAX(wanted, 8 * largest);
 	}
 	while (size < wanted)
 		size *= 2;

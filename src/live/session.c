@@ -264,6 +264,9 @@ struct error *trace_live(const struct live_config *config, struct command *comma
 	};
 	struct error *error = start_capture(&session);
 
+	/* It came too early to reach the command. */
+	if (!error && command->arguments && latch_wait(session.signals, 0))
+		error = failure("interrupted before the command started");
 	if (!error && command->arguments)
 		error = command_start(command);
 	if (!error)

@@ -19,6 +19,14 @@ static void give_to_invoking_user(int fd, const char *path)
 		say("cannot give '%s' to user %s: %m", path, uid);
 }
 
+static bool belongs_to_invoking_user(const char *path)
+{
+	const char *uid = getenv("SUDO_UID");
+	struct stat status;
+
+	return uid && !lstat(path, &status) && status.st_uid == strtoul(uid, NULL, 10);
+}
+
 static struct error *open_file(struct destination *destination, const char *path)
 {
 	const int flags = O_WRONLY | O_CLOEXEC | O_NOCTTY | O_CREAT;
@@ -30,8 +38,9 @@ static struct error *open_file(struct destination *destination, const char *path
 		give_to_invoking_user(destination->fd, path);
 		return NULL;
 	}
+	/* In /tmp, O_CREAT is refused for another user's file, even to root and for its last trace. */
 	if (errno == EEXIST)
-		destination->fd = open(path, flags, 0600);
+		destination->fd = open(path, belongs_to_invoking_user(path) ? flags & ~O_CREAT : flags, 0600);
 	if (destination->fd < 0 || fstat(destination->fd, &status))
 		return failure("cannot open '%s' for the trace: %m; name another file with -o",
 			       path);

@@ -175,3 +175,11 @@ def test_terminal_and_the_connection_behind_it_are_left_out(guest: Tracer) -> No
             guest.spawn("tee", stdin=client, stdout=output)
     os.close(master)
     assert_falls_quiet(guest, feeding_calltap(guest, slave), ["cat", "tee"])
+
+
+def test_sudo_users_trace_in_a_shared_directory_can_be_replaced(guest: Tracer) -> None:
+    Path("/proc/sys/fs/protected_regular").write_text("2")
+    guest.directory.chmod(0o1777)
+    environment = {"PATH": "/usr/bin:/bin", "SUDO_UID": "1234", "SUDO_GID": "1234"}
+    for _ in range(2):
+        assert guest.json("-e", "exit_group", "true", env=environment).calls("exit_group")
