@@ -1,101 +1,38 @@
-subdir('bpf')
+# The core is all that needs no kernel and no privilege.
+core_sources = [description_listing, rule_listing]
+core_libraries = [threads]
+live_sources = []
+cli_sources = []
 
-# All that needs no kernel and no privilege.
+subdir('bpf')
+subdir('base')
+subdir('type')
+subdir('abi')
+subdir('plan')
+subdir('event')
+subdir('decode')
+subdir('filter')
+subdir('output')
+subdir('strace')
+subdir('live')
+subdir('cli')
+
 core = static_library(
   'core',
-  'abi/abi.c',
-  'abi/abi_set.c',
-  'abi/builtin.c',
-  'abi/lexer.c',
-  'abi/parse_constants.c',
-  'abi/parse_expression.c',
-  'abi/parse_struct.c',
-  'abi/parse_type.c',
-  'abi/parser.c',
-  'abi/selection.c',
-  'abi/tables.c',
-  'base/arena.c',
-  'base/buffer.c',
-  'base/error.c',
-  'base/file.c',
-  'base/memory.c',
-  'base/suggest.c',
-  'base/thread.c',
-  'decode/errors.c',
-  'decode/evaluate.c',
-  'decode/hook_address.c',
-  'decode/hook_bpf.c',
-  'decode/hook_file.c',
-  'decode/hook_number.c',
-  'decode/hook_process.c',
-  'decode/hook_register.c',
-  'decode/hook_socket.c',
-  'decode/hooks.c',
-  'decode/memory.c',
-  'decode/sequence.c',
-  'decode/walk.c',
-  'event/backlog.c',
-  'event/flatten.c',
-  'event/merge.c',
-  'event/timeline.c',
-  'output/destination.c',
-  'output/json.c',
-  'output/json_values.c',
-  'output/phrases.c',
-  'output/print.c',
-  'output/text.c',
-  'output/text_values.c',
-  'plan/expression.c',
-  'plan/plan.c',
-  'strace/builtin.c',
-  'strace/expand.c',
-  'strace/lines.c',
-  'strace/render.c',
-  'strace/rules.c',
-  'strace/scalar.c',
-  'strace/styles.c',
-  'strace/styles_process.c',
-  'strace/template.c',
-  'strace/tree.c',
-  'type/constants.c',
-  'type/type.c',
-  description_listing,
-  rule_listing,
+  core_sources,
   c_args: '-DSYSCALLS_DIR="@0@"'.format(descriptions_dir),
-  dependencies: threads,
+  dependencies: core_libraries,
 )
-core_dependency = declare_dependency(link_with: core, include_directories: '.', dependencies: threads)
+core_dependency = declare_dependency(
+  link_with: core,
+  include_directories: '.',
+  dependencies: core_libraries,
+)
 
 live = static_library(
   'live',
-  'live/carriers.c',
-  'live/command.c',
-  'live/cpus.c',
-  'live/drainers.c',
-  'live/handlers.c',
-  'live/holder.c',
-  'live/hooks.c',
-  'live/kernel_types.c',
-  'live/load.c',
-  'live/ring.c',
-  'live/rules.c',
-  'live/session.c',
-  'live/socket_peer.c',
-  'live/spool.c',
-  'live/support.c',
-  'live/targets.c',
-  'live/writer.c',
+  live_sources,
   capture_skeletons,
   dependencies: [core_dependency, libbpf, libcap],
 )
 live_dependency = declare_dependency(link_with: live, dependencies: [core_dependency, libbpf, libcap])
-
-cli_sources = files(
-  'cli/doctor.c',
-  'cli/help.c',
-  'cli/list.c',
-  'cli/main.c',
-  'cli/numbers.c',
-  'cli/options.c',
-  'cli/trace.c',
-)

@@ -17,6 +17,12 @@ struct options {
 		ACTION_VERSION
 	} action;
 	struct live_config live;
+	enum {
+		OVERFLOW_BY_TARGET,
+		OVERFLOW_HOLD,
+		OVERFLOW_DROP
+	} overflow;
+
 	struct format_options format;
 	enum {
 		FORMAT_TEXT,
@@ -25,7 +31,9 @@ struct options {
 	} format_kind;
 	struct strace_options strace;
 	enum colour_choice colour;
+	uint64_t string_limit;
 	const char *output;
+
 	const char *run_as;
 	/* NULL if there is none. */
 	char **command;

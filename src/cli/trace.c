@@ -39,7 +39,10 @@ static struct error *trace_to_output(struct options *options, struct command *co
 	struct format *format;
 	TRY(create_format(options, &format));
 
-	struct error *error = trace_live(&options->live, command, format, &destination);
+	struct printer printer;
+	printer_init(&printer, format, &destination);
+
+	struct error *error = trace_live(&options->live, command, &printer);
 
 	format->destroy(format);
 	return error;

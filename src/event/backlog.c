@@ -1,7 +1,5 @@
 #include "event/backlog.h"
 
-#include <utlist.h>
-
 #include "base/memory.h"
 
 enum {
@@ -25,7 +23,7 @@ struct entry {
 
 static const struct abi *abi_of(const struct backlog *backlog, const struct record *record)
 {
-	return backlog->abis[record->abi == ABI_FOREIGN ? host_abis[0] : record->abi];
+	return backlog->catalog.abis[record->abi == ABI_FOREIGN ? host_abis[0] : record->abi];
 }
 
 static const struct syscall *syscall_of(const struct backlog *backlog, const struct record *record)
@@ -35,68 +33,23 @@ static const struct syscall *syscall_of(const struct backlog *backlog, const str
 	return record->abi == ABI_FOREIGN ? abi->unknown : abi->syscalls[call_of(record)->slot] ?: abi->unknown;
 }
 
-static struct event event_for(const struct backlog *backlog, const void *flat, size_t size,
-			      enum view view)
+static void show(const struct backlog *backlog, const void *flat, size_t size, enum view view)
 {
 	const struct record *record = flat;
+	struct event event = { record, size, view, abi_of(backlog, record) };
 
-	return (struct event){ record, size, view, abi_of(backlog, record),
-			       record->kind == RECORD_CALL ? syscall_of(backlog, record) : NULL };
+	if (record->kind == RECORD_CALL)
+		event.syscall = syscall_of(backlog, record);
+	else if (record->kind == RECORD_POINT)
+		event.point = &backlog->catalog.sites[call_of(record)->slot].point;
+	if (!backlog->is_done)
+		backlog->sink->put(backlog->sink, &event);
 }
 
-static bool passes(const struct event_filter *filter, const struct event *event)
+static void show_end(const struct backlog *backlog, struct open_call *call)
 {
-	const struct call_record *call = call_of(event->record);
-
-	if (filter->only_failures && !(has_result(event) && is_error(call->result)))
-		return false;
-	return !filter->least_duration ||
-	       call->end_time - call->head.time >= filter->least_duration;
-}
-
-static void put_call(struct backlog *backlog, const struct open_call *call, enum view view)
-{
-	struct event event = event_for(backlog, call->flat.bytes, call->flat.size, view);
-
-	backlog->sink->put(backlog->sink, &event);
-}
-
-static void count_call(struct backlog *backlog)
-{
-	struct open_call *call;
-
-	if (++backlog->shown_calls != backlog->filter.max_events)
-		return;
-	backlog->is_done = true;
-	DL_FOREACH2 (backlog->begun, call, next) {
-		struct record *record = (struct record *)call->flat.bytes;
-
-		if (!(record->flags & CALL_RETURNED))
-			record->flags |= CALL_UNFINISHED;
-		put_call(backlog, call, VIEW_CONTINUED);
-	}
-}
-
-static void show_whole(struct backlog *backlog, const void *flat, size_t size)
-{
-	struct event event = event_for(backlog, flat, size, VIEW_WHOLE);
-
-	if (backlog->is_done || (event.syscall && !passes(&backlog->filter, &event)))
-		return;
-	backlog->sink->put(backlog->sink, &event);
-	if (event.syscall)
-		count_call(backlog);
-}
-
-static void show_end(struct backlog *backlog, struct open_call *call)
-{
-	if (call->state != OPEN_BEGUN) {
-		show_whole(backlog, call->flat.bytes, call->flat.size);
-	} else {
-		DL_DELETE2(backlog->begun, call, previous, next);
-		if (!backlog->is_done)
-			put_call(backlog, call, VIEW_CONTINUED);
-	}
+	show(backlog, call->flat.bytes, call->flat.size,
+	     call->state == OPEN_BEGUN ? VIEW_CONTINUED : VIEW_WHOLE);
 	buffer_deinit(&call->flat);
 	free(call);
 }
@@ -104,8 +57,7 @@ static void show_end(struct backlog *backlog, struct open_call *call)
 /* Returns false if the call, and all behind it, should wait. */
 static bool show_entry(struct backlog *backlog, struct open_call *call, uint64_t now)
 {
-	const struct event_filter *filter = &backlog->filter;
-	const struct record *record = (const struct record *)call->flat.bytes;
+	struct record *record = (struct record *)call->flat.bytes;
 	uint64_t age = now > record->time ? now - record->time : 0;
 	bool is_overtaken = call->waits && call != backlog->newest;
 
@@ -117,16 +69,10 @@ static bool show_entry(struct backlog *backlog, struct open_call *call, uint64_t
 	    backlog->entries.size - backlog->head < MOST_BYTES)
 		return false;
 
-	if (record->flags & CALL_RETURNED)
-		age = call_of(record)->end_time - record->time;
-	if (backlog->is_done || filter->only_failures || age < filter->least_duration) {
-		call->state = OPEN_UNANNOUNCED;
-		return true;
-	}
+	if (!(record->flags & CALL_RETURNED))
+		((struct call_record *)record)->end_time = record->time + age;
 	call->state = OPEN_BEGUN;
-	DL_APPEND2(backlog->begun, call, previous, next);
-	put_call(backlog, call, VIEW_BEGUN);
-	count_call(backlog);
+	show(backlog, call->flat.bytes, call->flat.size, VIEW_BEGUN);
 	return true;
 }
 
@@ -138,7 +84,7 @@ void backlog_advance(struct backlog *backlog, uint64_t now)
 		const struct entry *entry = (const struct entry *)(entries->bytes + backlog->head);
 
 		if (entry->kind == ENTRY_RECORD)
-			show_whole(backlog, entry + 1, entry->size - sizeof(*entry));
+			show(backlog, entry + 1, entry->size - sizeof(*entry), VIEW_WHOLE);
 		else if (entry->kind == ENTRY_END)
 			show_end(backlog, entry->call);
 		else if (!show_entry(backlog, entry->call, now))

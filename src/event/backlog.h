@@ -8,12 +8,13 @@
 
 #include "base/buffer.h"
 #include "event/event.h"
+#include "type/site.h"
 
-struct event_filter {
-	bool only_failures;
-	uint64_t least_duration;
-	/* 0: no limit. Notices do not count. */
-	uint64_t max_events;
+/* What the numbers in records stand for. */
+struct catalog {
+	/* Indexed by enum abi_id. */
+	struct abi *const *abis;
+	const struct site *sites;
 };
 
 /* A call whose entry came by itself. */
@@ -25,24 +26,17 @@ struct open_call {
 		/* It ended while queued, and takes one line at its entry. */
 		OPEN_COMPLETE,
 		OPEN_BEGUN,
-		/* A filter cannot judge it until it ends. */
-		OPEN_UNANNOUNCED,
 	} state;
 	bool waits;
-	/* Calls that are shown as begun are on a list. */
-	struct open_call *previous, *next;
 };
 
 struct backlog {
-	const struct abi *const *abis;
-	struct event_filter filter;
+	struct catalog catalog;
 	struct event_sink *sink;
 	struct buffer entries;
 	size_t head;
 	/* The last entry's call, if that is its entry. */
 	struct open_call *newest;
-	struct open_call *begun;
-	uint64_t shown_calls;
 	/* Nothing more is shown. */
 	bool is_done;
 };

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "abi/selection.h"
+#include "type/point.h"
 #include "wire/record.h"
 
 /* A call that blocks is reported twice. */
 enum view {
 	VIEW_WHOLE,
+	/* `end_time` says until when it is known to have lasted. */
 	VIEW_BEGUN,
+	/* It has the inputs too. */
 	VIEW_CONTINUED,
 	/* For decoding only: all of the arguments, as they were at entry. */
 	VIEW_ENTRY,
@@ -21,11 +24,37 @@ struct event {
 	const struct abi *abi;
 	/* NULL unless it is a call. */
 	const struct syscall *syscall;
+	/* NULL unless it is a RECORD_POINT. */
+	const struct point *point;
 };
 
+/* One stage on the events' way to the output. */
 struct event_sink {
 	void (*put)(struct event_sink *sink, const struct event *event);
+	/* NULL for the last one. */
+	struct event_sink *next;
+	/* It ignores any further event. */
+	bool is_done;
 };
+
+static inline void sink_pass(const struct event_sink *sink, const struct event *event)
+{
+	sink->next->put(sink->next, event);
+}
+
+/* Whether any stage from this one on is done. */
+static inline bool sink_is_done(const struct event_sink *sink)
+{
+	while (sink && !sink->is_done)
+		sink = sink->next;
+	return sink;
+}
+
+/* A signal, an exit or a loss. */
+static inline bool is_notice(const struct event *event)
+{
+	return !event->syscall && !event->point;
+}
 
 static inline const struct call_record *call_of(const struct record *record)
 {

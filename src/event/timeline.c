@@ -28,12 +28,11 @@ struct timeline {
 	uint64_t now;
 };
 
-struct timeline *timeline_create(const struct abi *const *abis, const struct event_filter *filter,
-				 struct event_sink *sink)
+struct timeline *timeline_create(const struct catalog *catalog, struct event_sink *sink)
 {
 	struct timeline *timeline = allocate(sizeof(*timeline));
 
-	timeline->backlog = (struct backlog){ .abis = abis, .filter = *filter, .sink = sink };
+	timeline->backlog = (struct backlog){ *catalog, sink };
 	return timeline;
 }
 
@@ -227,7 +226,7 @@ void timeline_abandon(struct timeline *timeline)
 
 bool timeline_is_done(const struct timeline *timeline)
 {
-	return timeline->backlog.is_done;
+	return timeline->backlog.is_done || sink_is_done(timeline->backlog.sink);
 }
 
 const struct timeline_losses *timeline_losses(const struct timeline *timeline)

@@ -5,9 +5,7 @@
 
 struct timeline;
 
-/* `abis` is indexed by enum abi_id. */
-struct timeline *timeline_create(const struct abi *const *abis, const struct event_filter *filter,
-				 struct event_sink *sink);
+struct timeline *timeline_create(const struct catalog *catalog, struct event_sink *sink);
 void timeline_destroy(struct timeline *timeline);
 
 void timeline_add(struct timeline *timeline, const struct record *record, size_t size);
@@ -18,7 +16,7 @@ void timeline_finish(struct timeline *timeline);
 /* Ends it with nothing more reported. */
 void timeline_abandon(struct timeline *timeline);
 
-/* Whether it has ended, which it also does at the filter's limit on events. */
+/* Whether it has ended, which it also does when a stage after it is done. */
 bool timeline_is_done(const struct timeline *timeline);
 
 struct timeline_losses {

@@ -5,7 +5,8 @@
 
 #include "abi/selection.h"
 #include "base/buffer.h"
-#include "event/backlog.h"
+#include "filter/filter.h"
+#include "type/site.h"
 
 struct targets {
 	/* Each an array of uint32_t. */
@@ -26,6 +27,8 @@ static inline bool targets_are_listed(const struct targets *targets)
 struct live_config {
 	struct abi_set *abis;
 	struct selection selection;
+	/* An array of struct site. */
+	struct buffer sites;
 	struct limits limits;
 	struct event_filter filter;
 	struct targets targets;

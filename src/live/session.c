@@ -69,9 +69,19 @@ static struct error *exclude_carriers(const struct session *session)
 {
 	__attribute__((cleanup(carriers_deinit))) struct carriers carriers;
 
-	carriers_init(&carriers, session->writer.destination->fd);
+	carriers_init(&carriers, session->writer.printer->destination->fd);
 	TRY(hooks_list(&session->hooks, &carriers.all, LISTED_EXCLUDED));
 	return hooks_list(&session->hooks, &carriers.filters, LISTED_EXCLUDED_TREE);
+}
+
+static struct error *begin_output(const struct session *session)
+{
+	struct trace_info info = { .native_abi = host_abis[0],
+				   .start_time = hooks_now(&session->hooks),
+				   .start_wall_time = clock_ns(CLOCK_REALTIME) };
+
+	uname(&info.system);
+	return printer_begin(session->writer.printer, &info);
 }
 
 static struct error *start_capture(struct session *session)
@@ -93,7 +103,7 @@ static struct error *start_capture(struct session *session)
 		TRY(holder_start(&session->holder, &session->drainers,
 				 hooks_hold_requests(&session->hooks)));
 	}
-	TRY(destination_begin(session->writer.destination));
+	TRY(begin_output(session));
 	TRY(writer_start(&session->writer, config, &session->hooks, &session->drainers));
 	session->is_capturing = true;
 	if (!config->delay_ns)
@@ -254,12 +264,12 @@ static struct error *supervise(struct session *session)
 }
 
 struct error *trace_live(const struct live_config *config, struct command *command,
-			 struct format *format, struct destination *destination)
+			 struct printer *printer)
 {
 	struct session session = {
 		.config = config,
 		.command = command,
-		.writer = { .format = format, .destination = destination },
+		.writer.printer = printer,
 		.signals = -1,
 	};
 	struct error *error = start_capture(&session);

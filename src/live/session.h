@@ -3,12 +3,11 @@
 
 #include "live/command.h"
 #include "live/config.h"
-#include "output/destination.h"
-#include "output/format.h"
+#include "output/printer.h"
 
 /*
  * Runs the command, if there is one, and returns when it and the trace have both ended. What goes
  * wrong after the command has started is reported at once, and leaves the command running.
  */
 struct error *trace_live(const struct live_config *config, struct command *command,
-			 struct format *format, struct destination *destination);
+			 struct printer *printer);

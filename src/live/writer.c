@@ -9,24 +9,7 @@ enum {
 	SETTLING_MS = 10,
 	BUSY_PAUSE_MS = 2,
 	IDLE_PAUSE_MS = 30,
-	FLUSH_SIZE = 128 << 10,
 };
-
-static void flush(struct writer *writer)
-{
-	writer->error = writer->error ?: destination_flush(writer->destination);
-	if (writer->error)
-		timeline_abandon(writer->timeline);
-}
-
-static void write_event(struct event_sink *sink, const struct event *event)
-{
-	struct writer *writer = container_of(sink, struct writer, sink);
-
-	writer->format->write(writer->format, event, &writer->destination->pending);
-	if (writer->destination->pending.size >= FLUSH_SIZE)
-		flush(writer);
-}
 
 static void take_ring_errors(struct writer *writer)
 {
@@ -36,6 +19,8 @@ static void take_ring_errors(struct writer *writer)
 		writer->error = ring->error;
 		ring->error = NULL;
 	}
+	if (writer->error)
+		timeline_abandon(writer->timeline);
 }
 
 static void *write_trace(void *argument)
@@ -60,12 +45,17 @@ static void *write_trace(void *argument)
 		if (is_complete && is_finishing)
 			timeline_finish(writer->timeline);
 		take_ring_errors(writer);
-		flush(writer);
+		printer_flush(writer->printer);
 		if (!timeline_is_done(writer->timeline))
 			is_finishing =
 				latch_wait(writer->finish,
 					   count || !is_complete ? BUSY_PAUSE_MS : IDLE_PAUSE_MS);
 	}
+	struct error *error = printer_finish(writer->printer);
+	if (writer->error)
+		error_destroy(error);
+	else
+		writer->error = error;
 	latch_set(writer->done);
 	return NULL;
 }
@@ -73,12 +63,14 @@ static void *write_trace(void *argument)
 struct error *writer_start(struct writer *writer, const struct live_config *config,
 			   const struct hooks *hooks, const struct drainers *drainers)
 {
-	writer->sink.put = write_event;
+	struct catalog catalog = { config->abis->abis,
+				   BUFFER_ELEMENTS(&config->sites, struct site) };
+
+	filter_stage_init(&writer->filter, &config->filter, &writer->printer->sink);
 	writer->hooks = hooks;
 	writer->drainers = drainers;
 	writer->finish = writer->done = -1;
-	writer->timeline = timeline_create((const struct abi *const *)config->abis->abis,
-					   &config->filter, &writer->sink);
+	writer->timeline = timeline_create(&catalog, &writer->filter.sink);
 	TRY(latch_create(&writer->finish));
 	TRY(latch_create(&writer->done));
 	return thread_start(&writer->thread, "calltap-write", write_trace, writer);
@@ -97,6 +89,7 @@ void writer_deinit(struct writer *writer)
 		return;
 	writer_join(writer);
 	timeline_destroy(writer->timeline);
+	filter_stage_deinit(&writer->filter);
 	close_indirect(&writer->finish);
 	close_indirect(&writer->done);
 	error_destroy(writer->error);

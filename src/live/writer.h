@@ -2,13 +2,11 @@
 #pragma once
 
 #include "live/hooks.h"
-#include "output/destination.h"
-#include "output/format.h"
+#include "output/printer.h"
 
 struct writer {
-	struct event_sink sink;
-	struct format *format;
-	struct destination *destination;
+	struct printer *printer;
+	struct filter_stage filter;
 	const struct hooks *hooks;
 	const struct drainers *drainers;
 	struct timeline *timeline;

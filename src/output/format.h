@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "event/event.h"
+#include "event/trace_info.h"
 
 struct format_options {
 	struct limits limits;
@@ -17,6 +18,11 @@ struct format {
 	/* Appends whole lines, or nothing. */
 	void (*write)(struct format *format, const struct event *event, struct buffer *out);
 	void (*destroy)(struct format *format);
+	/* These may be NULL. They run before the first event, whenever none is at hand, and last.
+	 */
+	void (*begin)(struct format *format, const struct trace_info *info, struct buffer *out);
+	void (*pause)(struct format *format, struct buffer *out);
+	void (*finish)(struct format *format, struct buffer *out);
 };
 
 struct format *text_format_create(const struct format_options *options);

@@ -12,6 +12,7 @@
 
 enum type_kind {
 	TYPE_NONE,
+	TYPE_ABSENT, /* a variable that has no value here, for the reason in `name` */
 	TYPE_INTEGER,
 	TYPE_POINTER,
 	TYPE_STRUCT,
@@ -37,6 +38,7 @@ enum meaning {
 	MEANING_PID,
 	MEANING_ENUM,
 	MEANING_FLAGS,
+	MEANING_FLOAT, /* the bits of a float or a double */
 };
 
 enum direction {
@@ -99,6 +101,8 @@ struct type {
 	bool is_big_endian;
 	/* For text: a name, which prints whole, rather than data, which is cut. */
 	bool is_name;
+	/* For a pointer: it is no value of the program's, but says where `inner` is. */
+	bool is_place;
 	enum meaning meaning;
 	enum direction direction;
 	const struct constant_set *constants;

@@ -13,6 +13,7 @@ enum value_kind {
 	VALUE_ADDRESS, /* `number`: a pointer that is null, or whose target was not captured */
 	VALUE_STRING,  /* `bytes`, as the traced program chose them */
 	VALUE_WORD,    /* `bytes`, as a decoder wrote `number` or an IP address, say */
+	VALUE_ABSENT,  /* `bytes` say why there is none */
 	VALUE_STRUCT,  /* its fields follow, up to close() */
 	VALUE_ARRAY,   /* its elements follow, up to close() */
 };

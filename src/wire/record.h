@@ -12,6 +12,8 @@ enum record_kind {
 	/* The thread ran execve, and goes on under its leader's id. */
 	RECORD_RENUMBERED,
 	RECORD_LOST,
+	/* A struct call_record with no result, whose `slot` is the index of its site. */
+	RECORD_POINT,
 };
 
 enum {
@@ -124,6 +126,8 @@ enum chunk_kind {
 	/* Memory at the address `key`, before and after the call. */
 	CHUNK_INPUT,
 	CHUNK_OUTPUT,
+	/* The bytes of a point's parameter number `key`. */
+	CHUNK_VALUE,
 	/* The name of the process `key`. */
 	CHUNK_COMM,
 	/* The path of the fd `key`. User space makes it from the next two kinds. */

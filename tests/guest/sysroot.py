@@ -11,7 +11,8 @@ from .process import run
 
 SUITE = "bookworm"
 LIBRARIES = (
-    "libbpf-dev", "libc6-dev", "libcap-dev", "libcmocka-dev", "libgcc-12-dev", "uthash-dev",
+    "libbpf-dev", "libc6-dev", "libcap-dev", "libcapstone-dev", "libcmocka-dev", "libdw-dev",
+    "libgcc-12-dev", "libiberty-dev", "libtraceevent-dev", "libzstd-dev", "uthash-dev",
 )
 PROGRAMS = (
     "base-passwd", "bash", "bpftool", "coreutils", "dash", "diffutils", "findutils", "grep",

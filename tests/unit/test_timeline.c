@@ -1,6 +1,7 @@
 /* Ordering and pairing, on simulated CPUs. */
 #include "abi/selection.h"
 #include "event/merge.h"
+#include "filter/filter.h"
 #include "unit.h"
 
 enum {
@@ -115,9 +116,12 @@ static void simulate(uint64_t seed, uint64_t max_events)
 		streams[i] = &simulation.cpus[i].stream;
 	}
 
-	struct timeline *timeline = timeline_create(
-		(const struct abi *const *)simulation.abis.abis,
-		&(struct event_filter){ .max_events = max_events }, &simulation.sink);
+	struct event_filter limit_on_events = { .max_events = max_events };
+	struct filter_stage filter;
+	filter_stage_init(&filter, &limit_on_events, &simulation.sink);
+
+	struct timeline *timeline =
+		timeline_create(&(struct catalog){ simulation.abis.abis }, &filter.sink);
 	for (uint64_t limit = 0; limit <= (uint64_t)STEPS * STEP_NS + 1;) {
 		limit += random_below(&seed, 500 * (uint64_t)STEP_NS);
 		assert_true(merge_streams(streams, CPUS, limit, timeline, &count));
@@ -132,6 +136,7 @@ static void simulate(uint64_t seed, uint64_t max_events)
 	assert_int_equal(shown, max_events ?: made);
 	assert_true(simulation.begun_count);
 	timeline_destroy(timeline);
+	filter_stage_deinit(&filter);
 	for (int i = 0; i < CPUS; i++)
 		buffer_deinit(&simulation.cpus[i].records);
 	abi_set_deinit(&simulation.abis);

@@ -1,4 +1,4 @@
-/* The numbers that options take. Errors name `option`. */
+/* The values that options take. Errors name `option`. */
 #pragma once
 
 #include <stdint.h>
@@ -15,3 +15,6 @@ struct error *parse_size(const char *option, const char *text, uint64_t unit, ui
 struct error *parse_duration(const char *option, const char *text, uint64_t *nanoseconds);
 /* Appends, as uint32_t, ids separated by commas or white space, as pidof and pgrep print them. */
 struct error *parse_ids(const char *option, const char *text, struct buffer *ids);
+/* Gives the place of `text` among `words`, which are separated by `|`. */
+struct error *parse_choice(const char *option, const char *text, const char *words,
+			   unsigned *index);

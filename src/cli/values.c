@@ -1,4 +1,4 @@
-#include "cli/numbers.h"
+#include "cli/values.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -100,4 +100,18 @@ struct error *parse_ids(const char *option, const char *text, struct buffer *ids
 		rest += strspn(rest, ", \t\r\n");
 	} while (*rest);
 	return NULL;
+}
+
+struct error *parse_choice(const char *option, const char *text, const char *words, unsigned *index)
+{
+	const char *word = words;
+
+	for (*index = 0; *word; ++*index) {
+		size_t length = strcspn(word, "|");
+
+		if (length == strlen(text) && !strncasecmp(word, text, length))
+			return NULL;
+		word += length + (word[length] != '\0');
+	}
+	return usage_error("%s takes %s, not '%s'", option, words, text);
 }

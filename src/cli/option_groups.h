@@ -1,0 +1,35 @@
+/* The options, in groups. Parsing and --help both come from these tables. */
+#pragma once
+
+#include "cli/options.h"
+
+struct option_spec {
+	/* 0 if it has none. */
+	char letter;
+	const char *name;
+	/* What --help calls its value, or NULL if it takes none. */
+	const char *value;
+	const char *help;
+	struct error *(*apply)(struct options *options, const char *value);
+	/* In place of that function: where a bool is that it sets. */
+	size_t flag;
+};
+
+#define SETS(member) .flag = offsetof(struct options, member)
+
+/* Any of the functions may be NULL. */
+struct option_group {
+	const char *title;
+	/* Up to one with no name. */
+	const struct option_spec *specs;
+	void (*set_defaults)(struct options *options);
+	/* Runs once all options are read, after that of each group before it. */
+	struct error *(*settle)(struct options *options);
+	void (*deinit)(struct options *options);
+};
+
+extern const struct option_group target_options, event_options, filter_options, output_options,
+	buffer_options;
+
+/* Up to a null one. */
+extern const struct option_group *const option_groups[];

@@ -1,0 +1,61 @@
+/* Where the trace goes, and how it looks. */
+#include "cli/option_groups.h"
+#include "cli/values.h"
+
+enum {
+	USUAL_STRING_LIMIT = 32,
+	LARGEST_STRING_LIMIT = 8 << 20
+};
+
+static struct error *set_output(struct options *options, const char *value)
+{
+	options->output = value;
+	return NULL;
+}
+
+static struct error *set_format(struct options *options, const char *value)
+{
+	return parse_choice("--format", value, "text|json|strace", &options->format_kind);
+}
+
+static struct error *set_string_limit(struct options *options, const char *value)
+{
+	return parse_size("--string-limit", value, 1, 0, LARGEST_STRING_LIMIT,
+			  &options->string_limit);
+}
+
+static struct error *set_colour(struct options *options, const char *value)
+{
+	return parse_choice("--color", value, "auto|always|never", &options->colour);
+}
+
+static const struct option_spec specs[] = {
+	{ 'o', "output", "FILE", "write there, not to standard error; - is standard output",
+	  set_output },
+	{ 0, "format", "FORMAT", "text, json or strace", set_format },
+	{ 'T', "time", NULL, "times on the monotonic clock, not since the first event",
+	  SETS(format.has_absolute_times) },
+	{ 0, "string-limit", "N", "bytes shown of each data buffer (32)", set_string_limit },
+	{ 0, "show-zeros", NULL, "also show arguments and fields that are zero",
+	  SETS(format.shows_zeros) },
+	{ 0, "show-cpu", NULL, "show each event's CPU", SETS(format.shows_cpu) },
+	{ 0, "no-comm", NULL, "show thread ids without names", SETS(format.hides_comm) },
+	{ 0, "color", "WHEN", "auto, always or never", set_colour },
+	{ 0 },
+};
+
+static void set_defaults(struct options *options)
+{
+	options->string_limit = USUAL_STRING_LIMIT;
+}
+
+static struct error *settle(struct options *options)
+{
+	options->live.limits = options->format.limits = limits_for((uint32_t)options->string_limit);
+	strace_options_init(&options->strace, (uint32_t)options->string_limit);
+	if (options->format_kind == FORMAT_STRACE)
+		options->live.limits = options->strace.limits;
+	return NULL;
+}
+
+const struct option_group output_options = { "Output", specs, set_defaults, settle };

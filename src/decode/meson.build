@@ -1,0 +1,15 @@
+core_sources += files(
+  'errors.c',
+  'evaluate.c',
+  'hook_address.c',
+  'hook_bpf.c',
+  'hook_file.c',
+  'hook_number.c',
+  'hook_process.c',
+  'hook_register.c',
+  'hook_socket.c',
+  'hooks.c',
+  'memory.c',
+  'sequence.c',
+  'walk.c',
+)

@@ -1,0 +1,6 @@
+core_sources += files(
+  'backlog.c',
+  'flatten.c',
+  'merge.c',
+  'timeline.c',
+)

@@ -1,0 +1,117 @@
+#include "filter/filter.h"
+
+#include <uthash.h>
+
+#include "base/memory.h"
+
+struct call_key {
+	uint64_t time;
+	uint32_t tid;
+	int32_t number;
+};
+
+struct begun_call {
+	struct call_key key;
+	struct event event;
+	UT_hash_handle hh;
+	/* With a limit on events, a copy of its record, to end it with when that is reached. */
+	uint64_t record[];
+};
+
+static struct call_key key_of(const struct event *event)
+{
+	return (struct call_key){ event->record->time, event->record->tid,
+				  call_of(event->record)->number };
+}
+
+static void remember_begun(struct filter_stage *stage, const struct event *event)
+{
+	size_t size = stage->filter->max_events ? event->size : 0;
+	struct begun_call *call = allocate(sizeof(*call) + size);
+
+	call->key = key_of(event);
+	call->event = *event;
+	call->event.record = memcpy(call->record, event->record, size);
+	HASH_ADD(hh, stage->begun, key, sizeof(call->key), call);
+}
+
+/* Returns whether the call was shown as begun. */
+static bool forget_begun(struct filter_stage *stage, const struct event *event)
+{
+	struct call_key key = key_of(event);
+	struct begun_call *call;
+
+	HASH_FIND(hh, stage->begun, &key, sizeof(key), call);
+	if (!call)
+		return false;
+	HASH_DEL(stage->begun, call);
+	free(call);
+	return true;
+}
+
+static void count_event(struct filter_stage *stage)
+{
+	if (++stage->shown_events != stage->filter->max_events)
+		return;
+	stage->sink.is_done = true;
+	for (struct begun_call *call = stage->begun; call; call = call->hh.next) {
+		struct record *record = (struct record *)call->record;
+
+		if (!(record->flags & CALL_RETURNED))
+			record->flags |= CALL_UNFINISHED;
+		call->event.view = VIEW_CONTINUED;
+		sink_pass(&stage->sink, &call->event);
+	}
+}
+
+/* A begun call that fails this is judged again when it ends. */
+static bool passes(const struct event_filter *filter, const struct event *event)
+{
+	const struct call_record *call = call_of(event->record);
+
+	if (!event->syscall)
+		return true;
+	if (filter->only_failures && !(has_result(event) && is_error(call->result)))
+		return false;
+	return call->end_time - call->head.time >= filter->least_duration;
+}
+
+static void filter_event(struct event_sink *sink, const struct event *given)
+{
+	struct filter_stage *stage = container_of(sink, struct filter_stage, sink);
+	struct event event = *given;
+
+	if (sink->is_done)
+		return;
+	if (is_notice(&event) || (event.view == VIEW_CONTINUED && forget_begun(stage, &event))) {
+		sink_pass(sink, &event);
+		return;
+	}
+	if (event.view == VIEW_CONTINUED)
+		event.view = VIEW_WHOLE;
+	if (!passes(stage->filter, &event))
+		return;
+	if (event.view == VIEW_BEGUN)
+		remember_begun(stage, &event);
+	sink_pass(sink, &event);
+	count_event(stage);
+}
+
+void filter_stage_init(struct filter_stage *stage, const struct event_filter *filter,
+		       struct event_sink *next)
+{
+	*stage = (struct filter_stage){ { filter_event, next }, filter };
+}
+
+void filter_stage_deinit(struct filter_stage *stage)
+{
+	struct begun_call *call = stage->begun;
+
+	HASH_CLEAR(hh, stage->begun);
+	while (call) {
+		struct begun_call *following = call->hh.next;
+
+		free(call);
+		call = following;
+	}
+}

@@ -1,0 +1,55 @@
+#include "output/printer.h"
+
+#include "base/memory.h"
+
+enum {
+	FLUSH_SIZE = 128 << 10
+};
+
+static void write_pending(struct printer *printer)
+{
+	printer->error = printer->error ?: destination_flush(printer->destination);
+	printer->sink.is_done = printer->error;
+}
+
+static void print_event(struct event_sink *sink, const struct event *event)
+{
+	struct printer *printer = container_of(sink, struct printer, sink);
+
+	if (sink->is_done)
+		return;
+	printer->format->write(printer->format, event, &printer->destination->pending);
+	if (printer->destination->pending.size >= FLUSH_SIZE)
+		write_pending(printer);
+}
+
+void printer_init(struct printer *printer, struct format *format, struct destination *destination)
+{
+	*printer = (struct printer){ { print_event }, format, destination };
+}
+
+struct error *printer_begin(struct printer *printer, const struct trace_info *info)
+{
+	TRY(destination_begin(printer->destination));
+	if (printer->format->begin)
+		printer->format->begin(printer->format, info, &printer->destination->pending);
+	return NULL;
+}
+
+void printer_flush(struct printer *printer)
+{
+	if (printer->format->pause)
+		printer->format->pause(printer->format, &printer->destination->pending);
+	write_pending(printer);
+}
+
+struct error *printer_finish(struct printer *printer)
+{
+	if (printer->format->finish)
+		printer->format->finish(printer->format, &printer->destination->pending);
+	write_pending(printer);
+
+	struct error *error = printer->error;
+	printer->error = NULL;
+	return error;
+}

@@ -1,0 +1,21 @@
+/* The last stage: it hands events to a format, and the format's bytes to a destination. */
+#pragma once
+
+#include "output/destination.h"
+#include "output/format.h"
+
+struct printer {
+	/* It is done once a write has failed. */
+	struct event_sink sink;
+	struct format *format;
+	struct destination *destination;
+	struct error *error;
+};
+
+void printer_init(struct printer *printer, struct format *format, struct destination *destination);
+/* Call it once nothing can keep the trace from starting: it empties a file that exists. */
+struct error *printer_begin(struct printer *printer, const struct trace_info *info);
+/* No more events are at hand for now. */
+void printer_flush(struct printer *printer);
+/* Writes all that is left, and returns the first error that any write met. */
+struct error *printer_finish(struct printer *printer);

@@ -1,0 +1,4 @@
+core_sources += files(
+  'expression.c',
+  'plan.c',
+)

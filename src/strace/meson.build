@@ -1,0 +1,12 @@
+core_sources += files(
+  'builtin.c',
+  'expand.c',
+  'lines.c',
+  'render.c',
+  'rules.c',
+  'scalar.c',
+  'styles.c',
+  'styles_process.c',
+  'template.c',
+  'tree.c',
+)

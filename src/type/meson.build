@@ -1,0 +1,4 @@
+core_sources += files(
+  'constants.c',
+  'type.c',
+)
