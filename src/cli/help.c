@@ -7,6 +7,7 @@ static const char usage[] =
 	"Usage: calltap [trace] [OPTIONS] [--] COMMAND...   run and trace a command\n"
 	"       calltap OPTIONS                             trace the targets named, or the "
 	"system\n"
+	"       calltap strace [FLAGS] COMMAND...           strace's flags and output\n"
 	"       calltap list [GLOB]                         the syscalls and classes that -e "
 	"takes\n"
 	"       calltap doctor                              what this kernel and user allow\n";
@@ -21,9 +22,12 @@ static void print_option(const struct option_spec *spec)
 	enum {
 		HELP_COLUMN = 28
 	};
-	int width = spec->letter ? printf("  -%c, ", spec->letter) : printf("      ");
+	const char *value = spec->value ?: "";
+	int width = spec->letter ? printf("  -%c", spec->letter) : printf("    ");
 
-	width += printf("--%s %s", spec->name, spec->value ?: "");
+	if (*spec->name)
+		width += printf("%s--%s", spec->letter ? ", " : "  ", spec->name);
+	width += printf("%s%s", *value == '[' ? "" : " ", value);
 	printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", spec->help);
 }
 
@@ -32,13 +36,19 @@ void print_short_help(void)
 	printf("%s\n%s\nAll options: calltap --help\n", usage, examples);
 }
 
+void print_option_groups(const struct option_group *const *groups)
+{
+	for (; *groups; groups++) {
+		printf("\n%s:\n", (*groups)->title);
+		for (const struct option_spec *spec = (*groups)->specs; spec->name; spec++)
+			if (spec->help)
+				print_option(spec);
+	}
+}
+
 void print_help(void)
 {
 	fputs(usage, stdout);
-	for (const struct option_group *const *group = option_groups; *group; group++) {
-		printf("\n%s:\n", (*group)->title);
-		for (const struct option_spec *spec = (*group)->specs; spec->name; spec++)
-			print_option(spec);
-	}
+	print_option_groups(option_groups);
 	printf("\nExamples:\n%s", examples);
 }

@@ -24,9 +24,12 @@ static int run(int argc, char **argv)
 		const char *name;
 		int (*main)(int argc, char **argv);
 	} commands[] = { { "trace", trace_main },
+			 { "strace", strace_main },
 			 { "list", list_main },
 			 { "doctor", doctor_main } };
 
+	if (argc && !strcmp(basename(argv[0]), "strace"))
+		return strace_main(argc, argv);
 	for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++)
 		if (!strcmp(argv[1], commands[i].name))
 			return commands[i].main(argc - 1, argv + 1);

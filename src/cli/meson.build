@@ -9,6 +9,7 @@ cli_sources += files(
   'options_filters.c',
   'options_output.c',
   'options_targets.c',
+  'strace/main.c',
   'trace.c',
   'values.c',
 )

@@ -6,8 +6,10 @@
 struct option_spec {
 	/* 0 if it has none. */
 	char letter;
+	/* Empty if it has none. */
 	const char *name;
-	/* What --help calls its value, or NULL if it takes none. */
+	/* What --help calls its value, or NULL if it takes none. "[=X]" is optional, and long only.
+	 */
 	const char *value;
 	const char *help;
 	struct error *(*apply)(struct options *options, const char *value);
@@ -16,6 +18,9 @@ struct option_spec {
 };
 
 #define SETS(member) .flag = offsetof(struct options, member)
+
+struct error *ask_for_help(struct options *options, const char *value);
+struct error *ask_for_version(struct options *options, const char *value);
 
 /* Any of the functions may be NULL. */
 struct option_group {
@@ -33,3 +38,14 @@ extern const struct option_group target_options, event_options, filter_options, 
 
 /* Up to a null one. */
 extern const struct option_group *const option_groups[];
+
+/* Another spelling of the main mode: its groups are read in place of those, and settle first. */
+struct dialect {
+	/* As in "calltap strace". */
+	const char *command;
+	const struct option_group *const *groups;
+	void (*print_help)(void);
+};
+
+/* A title and a line for each option that has `help`. */
+void print_option_groups(const struct option_group *const *groups);

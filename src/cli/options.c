@@ -6,13 +6,13 @@
 #include "base/suggest.h"
 #include "cli/option_groups.h"
 
-static struct error *ask_for_help(struct options *options, const char *value UNUSED)
+struct error *ask_for_help(struct options *options, const char *value UNUSED)
 {
 	options->action = ACTION_HELP;
 	return NULL;
 }
 
-static struct error *ask_for_version(struct options *options, const char *value UNUSED)
+struct error *ask_for_version(struct options *options, const char *value UNUSED)
 {
 	options->action = ACTION_VERSION;
 	return NULL;
@@ -41,64 +41,65 @@ enum {
 struct getopt_tables {
 	char letters[2 * MOST_OPTIONS];
 	struct option names[MOST_OPTIONS];
+	int name_count;
 	const struct option_spec *specs[FIRST_LONG_OPTION + MOST_OPTIONS];
 };
 
-static void fill_tables(struct getopt_tables *tables)
+static void add_spec(struct getopt_tables *tables, const struct option_spec *spec)
 {
-	/* `+`: the command's own options are not ours. `:`: errors are reported here. */
-	char *letter = stpcpy(tables->letters, "+:");
-	int count = 0;
+	int code = spec->letter ?: FIRST_LONG_OPTION + tables->name_count;
+	int argument = !spec->value	     ? no_argument
+		       : *spec->value == '[' ? optional_argument
+					     : required_argument;
+	char *letter = strchr(tables->letters, '\0');
 
-	for (const struct option_group *const *group = option_groups; *group; group++) {
-		for (const struct option_spec *spec = (*group)->specs; spec->name; spec++) {
-			int code = spec->letter ?: FIRST_LONG_OPTION + count;
-
-			tables->specs[code] = spec;
-			tables->names[count++] =
-				(struct option){ spec->name, spec->value != NULL, NULL, code };
-			if (spec->letter)
-				*letter++ = spec->letter;
-			if (spec->letter && spec->value)
-				*letter++ = ':';
-		}
-	}
+	tables->specs[code] = spec;
+	if (*spec->name)
+		tables->names[tables->name_count++] =
+			(struct option){ spec->name, argument, NULL, code };
+	letter[0] = spec->letter;
+	if (spec->letter && argument == required_argument)
+		letter[1] = ':';
 }
 
-static struct error *explain_bad_option(const struct option *names, const char *word)
+static struct error *explain_bad_option(const char *command, const struct option *names,
+					const char *word)
 {
 	if (strncmp(word, "--", 2) != 0)
-		return usage_error("unknown option '-%c' (see: calltap --help)", optopt);
+		return usage_error("unknown option '-%c' (see: %s --help)", optopt, command);
 
 	AUTO_FREE char *name = format_string("%.*s", (int)strcspn(word + 2, "="), word + 2);
 	struct suggestion suggestion = { .typed = name };
 
 	if (optopt)
-		return usage_error("--%s takes no value (see: calltap --help)", name);
+		return usage_error("--%s takes no value (see: %s --help)", name, command);
 	for (const struct option *option = names; option->name; option++)
 		suggestion_consider(&suggestion, option->name);
 	if (suggestion.best)
-		return usage_error(
-			"unknown option '--%s'; did you mean '--%s'? (see: calltap --help)", name,
-			suggestion.best);
-	return usage_error("unknown option '--%s' (see: calltap --help)", name);
+		return usage_error("unknown option '--%s'; did you mean '--%s'? (see: %s --help)",
+				   name, suggestion.best, command);
+	return usage_error("unknown option '--%s' (see: %s --help)", name, command);
 }
 
-static struct error *read_options(struct options *options, int argc, char **argv)
+static struct error *read_options(struct options *options, const char *command,
+				  const struct option_group *const *groups, int argc, char **argv)
 {
-	struct getopt_tables tables = { 0 };
+	/* `+`: the command's own options are not ours. `:`: errors are reported here. */
+	struct getopt_tables tables = { "+:" };
 	int code;
 
-	fill_tables(&tables);
+	for (; *groups; groups++)
+		for (const struct option_spec *spec = (*groups)->specs; spec->name; spec++)
+			add_spec(&tables, spec);
 	for (const char *word = argv[1];
 	     (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;
 	     word = argv[optind]) {
 		const struct option_spec *spec = tables.specs[code];
 
 		if (code == ':')
-			return usage_error("%s needs a value (see: calltap --help)", word);
+			return usage_error("%s needs a value (see: %s --help)", word, command);
 		if (!spec)
-			return explain_bad_option(tables.names, word);
+			return explain_bad_option(command, tables.names, word);
 		if (spec->apply)
 			TRY(spec->apply(options, optarg));
 		else
@@ -106,28 +107,50 @@ static struct error *read_options(struct options *options, int argc, char **argv
 	}
 	options->command = optind < argc ? argv + optind : NULL;
 	if (!options->command && !strcmp(argv[argc - 1], "--"))
-		return usage_error("a command must follow '--', as in: calltap -- ls -l");
+		return usage_error("a command must follow '--', as in: %s -- ls -l", command);
 	return NULL;
 }
 
-struct error *options_init(struct options *options, struct abi_set *abis, int argc, char **argv)
+static void set_defaults(struct options *options, const struct option_group *const *group)
 {
-	const struct option_group *const *group;
-
-	*options = (struct options){ .live.abis = abis };
-	for (group = option_groups; *group; group++)
+	for (; *group; group++)
 		if ((*group)->set_defaults)
 			(*group)->set_defaults(options);
-	TRY(read_options(options, argc, argv));
-	for (group = option_groups; *group && options->action == ACTION_TRACE; group++)
+}
+
+static struct error *settle(struct options *options, const struct option_group *const *group)
+{
+	for (; *group && options->action == ACTION_TRACE; group++)
 		if ((*group)->settle)
 			TRY((*group)->settle(options));
 	return NULL;
 }
 
-void options_deinit(struct options *options)
+static void deinit(struct options *options, const struct option_group *const *group)
 {
-	for (const struct option_group *const *group = option_groups; *group; group++)
+	for (; *group; group++)
 		if ((*group)->deinit)
 			(*group)->deinit(options);
+}
+
+struct error *options_init(struct options *options, const struct dialect *dialect,
+			   struct abi_set *abis, int argc, char **argv)
+{
+	*options = (struct options){ .dialect = dialect, .live.abis = abis };
+	set_defaults(options, option_groups);
+	if (dialect) {
+		set_defaults(options, dialect->groups);
+		TRY(read_options(options, dialect->command, dialect->groups, argc, argv));
+		TRY(settle(options, dialect->groups));
+	} else {
+		TRY(read_options(options, "calltap", option_groups, argc, argv));
+	}
+	return settle(options, option_groups);
+}
+
+void options_deinit(struct options *options)
+{
+	if (options->dialect)
+		deinit(options, options->dialect->groups);
+	deinit(options, option_groups);
 }

@@ -11,6 +11,8 @@ enum colour_choice {
 };
 
 struct options {
+	/* NULL in the main mode. */
+	const struct dialect *dialect;
 	enum {
 		ACTION_TRACE,
 		ACTION_HELP,
@@ -39,5 +41,6 @@ struct options {
 	char **command;
 };
 
-struct error *options_init(struct options *options, struct abi_set *abis, int argc, char **argv);
+struct error *options_init(struct options *options, const struct dialect *dialect,
+			   struct abi_set *abis, int argc, char **argv);
 void options_deinit(struct options *options);

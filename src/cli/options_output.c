@@ -47,12 +47,13 @@ static const struct option_spec specs[] = {
 static void set_defaults(struct options *options)
 {
 	options->string_limit = USUAL_STRING_LIMIT;
+	strace_options_init(&options->strace, USUAL_STRING_LIMIT);
 }
 
 static struct error *settle(struct options *options)
 {
 	options->live.limits = options->format.limits = limits_for((uint32_t)options->string_limit);
-	strace_options_init(&options->strace, (uint32_t)options->string_limit);
+	strace_options_set_limit(&options->strace, (uint32_t)options->string_limit);
 	if (options->format_kind == FORMAT_STRACE)
 		options->live.limits = options->strace.limits;
 	return NULL;

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/options.h"
+#include "cli/option_groups.h"
 #include "live/session.h"
 #include "live/support.h"
 #include "live/targets.h"
@@ -61,18 +61,18 @@ static struct error *trace(struct options *options, int *wait_status)
 	return NULL;
 }
 
-static struct error *act(int argc, char **argv, int *wait_status)
+static struct error *act(const struct dialect *dialect, int argc, char **argv, int *wait_status)
 {
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set abis;
 	abi_set_init(&abis);
 
 	__attribute__((cleanup(options_deinit))) struct options options;
-	TRY(options_init(&options, &abis, argc, argv));
+	TRY(options_init(&options, dialect, &abis, argc, argv));
 
 	if (options.action == ACTION_TRACE)
 		return trace(&options, wait_status);
 	if (options.action == ACTION_HELP)
-		print_help();
+		(dialect ? dialect->print_help : print_help)();
 	else
 		puts("calltap " CALLTAP_VERSION);
 	return NULL;
@@ -92,20 +92,26 @@ static void die_like_command(int number)
 	kill(getpid(), number);
 }
 
-int trace_main(int argc, char **argv)
+int trace_in_dialect(const struct dialect *dialect, int argc, char **argv)
 {
 	int wait_status = 0;
+	struct error *error = act(dialect, argc, argv, &wait_status);
 
-	if (argc < 2) {
-		print_short_help();
-		return STATUS_USAGE;
-	}
-
-	struct error *error = act(argc, argv, &wait_status);
+	/* strace has one status for all that goes wrong. */
+	if (error && dialect)
+		error->status = STATUS_FAILURE;
 	if (error)
 		return error_report(error);
 	if (!WIFSIGNALED(wait_status))
 		return WEXITSTATUS(wait_status);
 	die_like_command(WTERMSIG(wait_status));
 	return 128 + WTERMSIG(wait_status);
+}
+
+int trace_main(int argc, char **argv)
+{
+	if (argc > 1)
+		return trace_in_dialect(NULL, argc, argv);
+	print_short_help();
+	return STATUS_USAGE;
 }

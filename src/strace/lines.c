@@ -18,14 +18,17 @@ struct strace_format {
 	struct renderer renderer;
 };
 
+void strace_options_set_limit(struct strace_options *options, uint32_t string_limit)
+{
+	options->string_limit = string_limit;
+	options->limits = (struct limits){ string_limit, MAX(string_limit, COUNTED_BYTES),
+					   MAX(string_limit, COUNTED_ELEMENTS) };
+}
+
 void strace_options_init(struct strace_options *options, uint32_t string_limit)
 {
-	*options = (struct strace_options){
-		.limits = { string_limit, MAX(string_limit, COUNTED_BYTES),
-			    MAX(string_limit, COUNTED_ELEMENTS) },
-		.string_limit = string_limit,
-		.result_column = USUAL_COLUMN,
-	};
+	*options = (struct strace_options){ .result_column = USUAL_COLUMN };
+	strace_options_set_limit(options, string_limit);
 }
 
 static void print_outcome(struct renderer *renderer, const struct event *event)

@@ -33,5 +33,6 @@ struct strace_options {
 
 /* strace's defaults, for that `-s`. */
 void strace_options_init(struct strace_options *options, uint32_t string_limit);
+void strace_options_set_limit(struct strace_options *options, uint32_t string_limit);
 
 struct error *strace_format_create(const struct strace_options *options, struct format **format);
