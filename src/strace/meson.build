@@ -6,6 +6,7 @@ core_sources += files(
   'rules.c',
   'scalar.c',
   'styles.c',
+  'styles_file.c',
   'styles_process.c',
   'template.c',
   'tree.c',

@@ -11,7 +11,10 @@
 	X(count) /* how many elements it has */ \
 	X(cut) /* a name, cut like data */ \
 	X(date) /* seconds since 1970, in local time */ \
+	X(date_note) /* seconds and the field after them, as a comment */ \
+	X(device) /* as `makedev(A, B)` */ \
 	X(errno) /* an error number of either sign, by name */ \
+	X(given) /* only what went in, by its rules */ \
 	X(hex) /* as `%#x` */ \
 	X(hex_string) /* every byte as an escape */ \
 	X(int) /* the low 32 bits, as `%d` */ \
@@ -23,8 +26,11 @@
 	X(signed) /* as `%d` */ \
 	X(syscall) /* a number, as `__NR_name` */ \
 	X(task_name) /* a string, cut where the kernel cuts a name */ \
+	X(terminal_characters) /* c_cc, with its indexes */ \
+	X(terminal_control) /* c_cflag, with its input speed shifted */ \
 	X(ticks) /* clock ticks, and the seconds that they make */ \
 	X(unsigned) /* as `%u` */ \
+	X(unterminated) /* data, without a NUL at its end */ \
 	/* end */
 // clang-format on
 

@@ -9,38 +9,56 @@ from collections import Counter
 from pathlib import Path
 
 from .programs import GUEST_PROGRAMS, PROGRAMS
+from .reference import VERSION, fetch_strace
 from .traces import Comparison, call_name, compare
 
 ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CALLTAP_BUILD", ROOT / "build"))
 SHOWN_WIDTH = 260
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/compare/run", description=__doc__)
-    parser.add_argument("--calltap", default=str(ROOT / "build/calltap"), metavar="PATH")
-    parser.add_argument("--strace", default=os.environ.get("STRACE", "strace"), metavar="PATH",
-                        help="the reference (default: $STRACE, or strace)")
+    parser.add_argument("--calltap", default=BUILD / "calltap", metavar="PATH")
+    parser.add_argument("--strace", metavar="PATH",
+                        help=f"the reference (default: {VERSION}, fetched with micromamba)")
     parser.add_argument("--flags", type=shlex.split, default=[], help="for both: --flags='-v -y'")
     parser.add_argument("--examples", type=int, default=2, metavar="N",
                         help="differences shown for each syscall (default: 2)")
+    parser.add_argument("--calls", action="store_true",
+                        help="run the programs of tests/programs/calls instead of real ones")
     parser.add_argument("--only", metavar="NAME,...", help=f"of: {' '.join(PROGRAMS)}")
     parser.add_argument("command", nargs=argparse.REMAINDER,
-                        help="a command to run instead of those, in an empty directory")
+                        help="a command to run instead, in an empty directory")
     return parser.parse_args()
+
+
+def find_program(name: str) -> str:
+    return os.path.abspath(shutil.which(name) or sys.exit(
+        f"{name} is not installed: tests/compare/packages.txt lists what the comparison needs"))
+
+
+def known_commands(wants_calls: bool) -> dict[str, list[str]]:
+    """By the program that each needs."""
+    if wants_calls:
+        built = sorted((BUILD / "tests/programs/calls").iterdir())
+        return {path.name: [str(path)] for path in built if not path.suffix}
+    scripts = PROGRAMS | (GUEST_PROGRAMS if "CALLTAP_GUEST" in os.environ else {})
+    return {name: ["sh", "-c", script] for name, script in scripts.items()}
 
 
 def chosen_commands(arguments: argparse.Namespace) -> dict[str, list[str]]:
     if arguments.command:
-        program = shutil.which(arguments.command[0]) or sys.exit("no such command")
-        return {Path(program).name: [os.path.abspath(program), *arguments.command[1:]]}
-    programs = PROGRAMS | (GUEST_PROGRAMS if "CALLTAP_GUEST" in os.environ else {})
-    names = arguments.only.split(",") if arguments.only else list(programs)
+        program = find_program(arguments.command[0])
+        return {Path(program).name: [program, *arguments.command[1:]]}
+    commands = known_commands(arguments.calls)
+    names = arguments.only.split(",") if arguments.only else list(commands)
     for name in names:
-        if name not in programs:
+        if name not in commands:
             sys.exit(f"no program is called {name} here")
-        if not shutil.which(name):
-            print(f"{name}: not installed (see tests/compare/packages.txt)")
-    return {name: ["sh", "-c", programs[name]] for name in names if shutil.which(name)}
+        if not arguments.calls:
+            find_program(name)
+    return {name: commands[name] for name in names}
 
 
 def print_difference(expected: str, actual: str) -> None:
@@ -53,17 +71,20 @@ def print_difference(expected: str, actual: str) -> None:
 
 def print_share(name: str, comparison: Comparison) -> None:
     share = 100 * comparison.equal / max(comparison.total, 1)
-    print(f"{name:14}{comparison.equal:8} of {comparison.total:8} lines equal {share:7.2f}%")
+    print(f"{name:16}{comparison.equal:8} of {comparison.total:8} lines equal {share:7.2f}%",
+          flush=True)
 
 
 def main() -> None:
     arguments = parse_arguments()
-    strace = shutil.which(arguments.strace) or sys.exit("strace is not installed")
+    if not arguments.strace:
+        find_program("micromamba")
+    strace = find_program(arguments.strace or str(fetch_strace()))
     overall = Comparison()
     for name, command in chosen_commands(arguments).items():
         with tempfile.TemporaryDirectory() as scratch:
-            comparison = compare(os.path.abspath(arguments.calltap), os.path.abspath(strace),
-                                 arguments.flags, command, Path(scratch))
+            comparison = compare(find_program(arguments.calltap), strace, arguments.flags,
+                                 command, Path(scratch))
         print_share(name, comparison)
         overall.equal += comparison.equal
         overall.differences += comparison.differences
