@@ -74,14 +74,25 @@ class Archive:
         return self._apt("apt-cache", "pkgnames", prefix).split()
 
     def unpack(self, packages: Iterable[str], destination: Path) -> None:
-        downloads = Path(tempfile.mkdtemp(dir=self._state))
-        self._apt("apt-get", "download", *packages, cwd=downloads)
-        for package in sorted(downloads.glob("*.deb")):
+        for package in self._download(packages):
             unpack(package, destination)
+
+    def extract(self, package: str, member: str, destination: Path) -> None:
+        """Unpack one file, and stop there: the rest of a debug package takes minutes."""
+        command: list[str | Path] = ["dpkg-deb", "--fsys-tarfile", *self._download([package])]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as deb:
+            tar: list[str | Path] = ["tar", "-x", "--occurrence", "-C", destination, member]
+            if subprocess.run(tar, stdin=deb.stdout).returncode != 0:
+                raise RigError(f"cannot unpack {member} from {package}")
 
     def with_dependencies(self, packages: Iterable[str]) -> list[str]:
         plan = self._apt("apt-get", "install", "--simulate", *packages)
         return [line.split()[1] for line in plan.splitlines() if line.startswith("Inst ")]
+
+    def _download(self, packages: Iterable[str]) -> list[Path]:
+        downloads = Path(tempfile.mkdtemp(dir=self._state))
+        self._apt("apt-get", "download", *packages, cwd=downloads)
+        return sorted(downloads.glob("*.deb"))
 
     def _apt(self, program: str, *arguments: str, cwd: Path | None = None) -> str:
         return run(program, "-qq", "-c", self._state / "apt.conf", *arguments, cwd=cwd)
