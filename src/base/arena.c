@@ -35,6 +35,16 @@ void *arena_copy(struct arena *arena, const void *source, size_t size)
 	return size ? memcpy(copy, source, size) : copy;
 }
 
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *text = format_string_v(format, arguments);
+	va_end(arguments);
+	return arena_copy(arena, text, strlen(text) + 1);
+}
+
 void arena_deinit(struct arena *arena)
 {
 	while (arena->newest) {

@@ -12,4 +12,8 @@ struct arena {
 void *arena_allocate(struct arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(struct arena *arena, const void *source, size_t size)
 	__attribute__((returns_nonnull));
+char *arena_format(struct arena *arena, const char *format, ...)
+	__attribute__((format(printf, 2, 3), returns_nonnull));
+#define ARENA_NEW(arena, type, ...) \
+	((type *)arena_copy(arena, &(type){ __VA_ARGS__ }, sizeof(type)))
 void arena_deinit(struct arena *arena);

@@ -21,3 +21,10 @@ bool ids_contain(const struct buffer *ids, uint32_t id)
 			return true;
 	return false;
 }
+
+void buffer_sort(struct buffer *buffer, size_t element_size,
+		 int (*compare)(const void *left, const void *right))
+{
+	if (buffer->size)
+		qsort(buffer->bytes, buffer->size / element_size, element_size, compare);
+}

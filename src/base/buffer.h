@@ -49,6 +49,14 @@ static inline void buffer_append_char(struct buffer *buffer, char c)
 #define BUFFER_PUSH(buffer, element) buffer_append(buffer, &(element), sizeof(element))
 #define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))
 #define BUFFER_ELEMENTS(buffer, type) ((type *)(buffer)->bytes)
+#define BUFFER_SORT(buffer, type, compare) buffer_sort(buffer, sizeof(type), compare)
+/* The buffer must not grow meanwhile. */
+#define BUFFER_FOR_EACH(type, element, buffer)              \
+	for (type *element = BUFFER_ELEMENTS(buffer, type); \
+	     element && (const char *)element < (buffer)->bytes + (buffer)->size; element++)
+
+void buffer_sort(struct buffer *buffer, size_t element_size,
+		 int (*compare)(const void *left, const void *right));
 
 /* For an array of uint32_t. */
 bool ids_contain(const struct buffer *ids, uint32_t id);
