@@ -84,6 +84,19 @@ static inline const struct chunk *next_chunk(const struct chunk *chunk)
 	return (const struct chunk *)((const char *)chunk + CHUNK_SPACE(chunk->size));
 }
 
+static inline const struct chunk *end_of_chunks(const struct event *event)
+{
+	return (const struct chunk *)((const char *)event->record + event->size);
+}
+
+/* Of the notices, only a signal can have one: its stack. */
+static inline const struct chunk *first_chunk_of(const struct event *event)
+{
+	if (event->record->kind == RECORD_SIGNAL)
+		return (const void *)((const struct signal_record *)event->record + 1);
+	return is_notice(event) ? end_of_chunks(event) : (const void *)(call_of(event->record) + 1);
+}
+
 /* Where the record stands in the timeline. */
 static inline uint64_t record_position(const struct record *record)
 {

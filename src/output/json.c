@@ -6,6 +6,7 @@
 #include "output/format.h"
 #include "output/json_values.h"
 #include "output/print.h"
+#include "output/stack.h"
 
 struct json_format {
 	struct format format;
@@ -142,6 +143,7 @@ static void write_event(struct format *format, const struct event *event, struct
 		print_end(json, event, out);
 	else
 		print_lost(&((const struct lost_record *)record)->losses, out);
+	print_json_stack(&json->values, event, out);
 	json_values_end_line(&json->values);
 	PRINT_LITERAL(out, "}\n");
 }

@@ -5,6 +5,7 @@ core_sources += files(
   'phrases.c',
   'print.c',
   'printer.c',
+  'stack.c',
   'text.c',
   'text_values.c',
 )

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "decode/decode.h"
 #include "output/print.h"
-#include "output/text_values.h"
+#include "output/stack.h"
 
 enum {
 	TIME_WIDTH = 10,
@@ -135,6 +135,8 @@ static void write_event(struct format *format, const struct event *event, struct
 	else
 		print_exit(out, event);
 	buffer_append_char(out, '\n');
+	if (event->view != VIEW_CONTINUED)
+		print_text_stack(&text->values, event);
 }
 
 static void destroy(struct format *format)

@@ -130,6 +130,8 @@ enum chunk_kind {
 	CHUNK_VALUE,
 	/* The name of the process `key`. */
 	CHUNK_COMM,
+	/* The event's stack: see event/frames.h. User space makes it from the last three kinds. */
+	CHUNK_FRAMES,
 	/* The path of the fd `key`. User space makes it from the next two kinds. */
 	CHUNK_PATH,
 	/* The fd `key` is on a file that is new to its cache slot: a struct file_identity. */
@@ -138,6 +140,12 @@ enum chunk_kind {
 	CHUNK_SAME_FD,
 	/* Continues the chunk before it. */
 	CHUNK_MORE,
+	/* The user registers, as the kernel saved them. `key` is an enum stack_flag. */
+	CHUNK_REGISTERS,
+	/* The user stack's memory at the address `key`. */
+	CHUNK_STACK,
+	/* Return addresses in the kernel. */
+	CHUNK_KERNEL_STACK,
 };
 
 enum chunk_status {
