@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 
+const char *speaker = "calltap";
+
 struct error *error_create(enum exit_status status, const char *format, ...)
 {
 	va_list arguments;
@@ -47,6 +49,6 @@ void say(const char *format, ...)
 	for (char *c = line; *c; c++)
 		if (iscntrl((unsigned char)*c))
 			*c = '?';
-	fprintf(stderr, "calltap: %s\n", line);
+	fprintf(stderr, "%s: %s\n", speaker, line);
 	free(line);
 }

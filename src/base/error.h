@@ -34,5 +34,8 @@ void error_destroy(struct error *error);
 /* Prints the error, destroys it and returns its exit status. */
 int error_report(struct error *error);
 
+/* The name that starts each message. */
+extern const char *speaker;
+
 /* Prints one line on standard error. Control characters in it are replaced. */
 void say(const char *format, ...) PRINTF_LIKE(1);

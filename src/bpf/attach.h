@@ -1,7 +1,7 @@
 /* Takes up the tasks that already run, and shows the calls in which they are asleep. */
 #pragma once
 
-#include "bpf/call.h"
+#include "bpf/task_hooks.h"
 
 /* The task's own state is not used, since it may wake at any moment. */
 static struct task_state found_state;
@@ -37,8 +37,8 @@ INLINE void show_sleeping_call(struct task_struct *task, const struct task_state
 
 INLINE void take_up(struct task_struct *task)
 {
-	if (is_named(task))
-		adopt(task, TRACING_ON);
+	if (is_named(task) && adopt(task, TRACING_ON))
+		report_start(task, START_FOUND);
 
 	const struct task_state *state = state_of(task);
 	if (state && state->stage == STAGE_IDLE && is_shown(task, state))

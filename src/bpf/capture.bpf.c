@@ -69,14 +69,14 @@ int classic_task_end(void)
 SEC("tp_btf/sched_wakeup_new")
 int on_first_wakeup(const __u64 *arguments)
 {
-	follow_child(bpf_get_current_task_btf(), (void *)arguments[0]);
+	start_task(bpf_get_current_task_btf(), (void *)arguments[0]);
 	return 0;
 }
 
 SEC("tp_btf/sched_process_fork")
 int on_fork(const __u64 *arguments)
 {
-	follow_child((void *)arguments[0], (void *)arguments[1]);
+	start_task((void *)arguments[0], (void *)arguments[1]);
 	return 0;
 }
 
@@ -98,7 +98,7 @@ int on_signal_sent(const __u64 *arguments)
 SEC("tp_btf/signal_deliver")
 int on_signal(const __u64 *arguments)
 {
-	deliver_signal((int)arguments[0], address_of((void *)arguments[1]));
+	deliver_signal((int)arguments[0], address_of((void *)arguments[1]), (void *)arguments[2]);
 	return 0;
 }
 
@@ -145,6 +145,19 @@ int each_task(const struct bpf_iter__task *iteration)
 
 	if (task)
 		take_up(task);
+	return 0;
+}
+
+/* Writes the pid of each task that is traced. */
+SEC("iter/task")
+int list_traced(const struct bpf_iter__task *iteration)
+{
+	struct task_struct *task = iteration->task;
+	const struct task_state *state = task ? state_of(task) : 0;
+	__u32 pid = state && state->is_live ? state->capture.record.head.pid : 0;
+
+	if (pid)
+		bpf_seq_write(iteration->meta->seq, &pid, sizeof(pid));
 	return 0;
 }
 

@@ -164,6 +164,12 @@ struct cred {
 	} uid;
 };
 
+struct k_sigaction {
+	struct sigaction {
+		void *sa_handler;
+	} sa;
+};
+
 struct signal_struct {
 	int group_exit_code;
 	struct task_struct *group_exec_task;
@@ -218,7 +224,12 @@ struct trace_event_raw_sys_exit {
 	long ret;
 };
 
+struct bpf_iter_meta {
+	struct seq_file *seq;
+};
+
 struct bpf_iter__task {
+	struct bpf_iter_meta *meta;
 	struct task_struct *task;
 };
 

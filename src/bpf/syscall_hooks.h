@@ -95,6 +95,16 @@ INLINE bool is_filtered_out(const struct call_record *record)
 	       record->end_time - record->head.time < settings.least_duration;
 }
 
+/* Under ptrace, only the thread that takes a fatal signal comes back from its call first. */
+INLINE bool is_killed_in_call(void)
+{
+	const struct task_struct *task = bpf_get_current_task_btf();
+	int cause = task->signal->group_exit_code & 0x7f;
+
+	return task->pending.signal.sig[0] & 1UL << (SIGKILL - 1) &&
+	       (!cause || cause == SIGKILL || task->pid != task->tgid);
+}
+
 INLINE void finish_call(struct task_state *state, long result)
 {
 	struct call_record *record = &state->capture.record;
@@ -110,6 +120,8 @@ INLINE void finish_call(struct task_state *state, long result)
 	}
 	if (state->rule.flags & RULE_WAITS && !is_error(result))
 		record->head.flags |= CALL_AT_END;
+	if (settings.mimics_ptrace && is_interruption(result) && is_killed_in_call())
+		record->head.flags |= CALL_NO_RESULT;
 
 	state->capture.registers[REGISTER_RESULT] = result;
 	run_plans(state, late_plan(state, result), output_plan(state, result));

@@ -101,8 +101,8 @@ INLINE void stop_counting(struct task_state *state)
 		__sync_fetch_and_add(&control.live_tasks, -1);
 }
 
-/* Starts to follow the task, unless that is done already. */
-INLINE void adopt(struct task_struct *task, enum tracing tracing)
+/* Starts to follow the task, unless that is done already. Returns whether it is newly traced. */
+INLINE bool adopt(struct task_struct *task, enum tracing tracing)
 {
 	__u64 address = address_of(task);
 	struct record identity;
@@ -110,16 +110,16 @@ INLINE void adopt(struct task_struct *task, enum tracing tracing)
 	identify(address, &identity);
 	if (!identity.tid || task->flags & (PF_KTHREAD | PF_EXITING) ||
 	    (__u32)task->tgid == control.tracer.kernel_pid)
-		return;
+		return false;
 
 	struct task_state *state =
 		bpf_task_storage_get(&task_states, task, 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (!state) {
 		__sync_fetch_and_add(&control.missed_tasks, 1);
-		return;
+		return false;
 	}
 	if (__sync_val_compare_and_swap(&state->task, 0, address))
-		return;
+		return false;
 
 	state->kernel_tid = task->pid;
 	state->is_io_thread = !!(task->flags & PF_IO_WORKER);
@@ -129,10 +129,10 @@ INLINE void adopt(struct task_struct *task, enum tracing tracing)
 	__u32 listing = listing_of(identity.pid) | listing_of(identity.tid);
 	if (listing & LISTED_EXCLUDED_TREE || tracing == TRACING_OFF_FOR_TREE) {
 		state->tracing = TRACING_OFF_FOR_TREE;
-		return;
+		return false;
 	}
 	if (listing & LISTED_EXCLUDED)
-		return;
+		return false;
 
 	__sync_fetch_and_add(&control.live_tasks, 1);
 	state->is_live = true;
@@ -140,6 +140,7 @@ INLINE void adopt(struct task_struct *task, enum tracing tracing)
 	/* Its exit hook may have run just before it had a state. */
 	if (*(volatile unsigned int *)&task->flags & PF_EXITING)
 		stop_counting(state);
+	return state->is_live;
 }
 
 /* Whether the targets name the task, as opposed to one of its ancestors. */
@@ -154,7 +155,7 @@ INLINE bool is_named(const struct task_struct *task)
 	       listing_of(identity.tid) & LISTED_THREAD;
 }
 
-INLINE void follow_child(struct task_struct *parent, struct task_struct *child)
+INLINE bool follow_child(struct task_struct *parent, struct task_struct *child)
 {
 	bool is_thread = child->tgid == parent->tgid;
 	const struct task_state *state = parent->bpf_storage ? state_of(parent) : 0;
@@ -162,10 +163,10 @@ INLINE void follow_child(struct task_struct *parent, struct task_struct *child)
 
 	if ((__u32)parent->tgid == control.tracer.kernel_pid) {
 		if (is_thread)
-			return;
+			return false;
 		control.command_kernel_pid = child->tgid;
-		if (settings.scope == SCOPE_LISTED)
-			return;
+		if (settings.scope == SCOPE_LISTED && !settings.mimics_ptrace)
+			return false;
 		tracing = TRACING_FROM_EXEC;
 	} else if (state && state->tracing == TRACING_OFF_FOR_TREE) {
 		tracing = TRACING_OFF_FOR_TREE;
@@ -173,9 +174,9 @@ INLINE void follow_child(struct task_struct *parent, struct task_struct *child)
 		/* A named parent may not have been adopted yet. */
 		if (!(settings.inherits & (is_thread ? INHERIT_THREADS : INHERIT_PROCESSES)) ||
 		    (!state && !is_named(parent)))
-			return;
+			return false;
 	}
-	adopt(child, tracing);
+	return adopt(child, tracing);
 }
 
 /* After an execve from a thread that was not the leader. */

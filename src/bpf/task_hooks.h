@@ -32,10 +32,32 @@ INLINE void begin_notice(const struct task_struct *task, const struct task_state
 	copy_comm(task, record);
 }
 
-INLINE void send_signal(struct task_struct *task, int number, __u64 info)
+INLINE void report_start(struct task_struct *task, enum start_flag flags)
+{
+	const struct task_state *state = settings.mimics_ptrace ? state_of(task) : 0;
+	struct record record = { .kind = RECORD_START, .flags = flags };
+
+	if (!state || state->is_io_thread)
+		return;
+	if (state->tracing == TRACING_FROM_EXEC)
+		record.flags |= START_COMMAND;
+	begin_notice(task, state, &record);
+	send_notice(&record, sizeof(record));
+}
+
+INLINE void start_task(struct task_struct *parent, struct task_struct *child)
+{
+	if (!follow_child(parent, child) || !settings.mimics_ptrace)
+		return;
+	/* The call that made it comes first. */
+	send_held_entry(parent);
+	report_start(child, 0);
+}
+
+INLINE void send_signal(struct task_struct *task, int number, __u64 info, enum signal_flag flags)
 {
 	struct task_state *state = state_of(task);
-	struct signal_record record = { .head.kind = RECORD_SIGNAL };
+	struct signal_record record = { .head.kind = RECORD_SIGNAL, .head.flags = flags };
 
 	if (!state || !is_shown(task, state))
 		return;
@@ -69,13 +91,14 @@ INLINE void generate_signal(int number, __u64 info, struct task_struct *target, 
 		return;
 	/* The sender's call comes first. */
 	send_held_entry(bpf_get_current_task_btf());
-	send_signal(target, number, info);
+	send_signal(target, number, info, 0);
 }
 
-INLINE void deliver_signal(int number, __u64 info)
+INLINE void deliver_signal(int number, __u64 info, const struct k_sigaction *action)
 {
 	if (number != SIGKILL)
-		send_signal(bpf_get_current_task_btf(), number, info);
+		send_signal(bpf_get_current_task_btf(), number, info,
+			    action->sa.sa_handler ? 0 : SIGNAL_UNHANDLED);
 }
 
 /* SECCOMP_RET_KILL_THREAD ends a thread between the two syscall hooks. */
@@ -112,10 +135,14 @@ INLINE void end_task(void)
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
 
-	if (is_group_exit)
+	if (is_group_exit) {
 		record.status = signal->group_exit_code;
-	else if (signal->group_exec_task && task->pid == task->tgid)
+	} else if (signal->group_exec_task && task->pid == task->tgid) {
 		record.head.flags |= EXIT_SUPERSEDED;
+		record.successor = visible_number(
+			thread_pid_of(WORD_AT(WORD_AT(state->task, task_struct, signal),
+					      signal_struct, group_exec_task)));
+	}
 	if (state->is_io_thread || !is_shown(task, state))
 		record.head.flags |= EXIT_QUIET;
 	begin_notice(task, state, &record.head);

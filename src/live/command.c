@@ -75,14 +75,32 @@ struct passwd *find_user(const char *user)
 								    : NULL;
 }
 
+/* "UID:GID", which need no account. */
+static bool read_ids(struct command *command, const char *text)
+{
+	char *colon, *end;
+	unsigned long uid = strtoul(text, &colon, 10);
+
+	if (colon == text || *colon != ':')
+		return false;
+
+	unsigned long gid = strtoul(colon + 1, &end, 10);
+	command->uid = (uid_t)uid;
+	command->gid = (gid_t)gid;
+	return end > colon + 1 && !*end && uid < (uid_t)-1 && gid < (gid_t)-1;
+}
+
 static struct error *choose_user(struct command *command, const char *user)
 {
-	const struct passwd *account = find_user(user);
-
-	if (!account)
-		return usage_error("--run-as: there is no user '%s' (list them: getent passwd)",
-				   user);
 	command->changes_user = true;
+	if (read_ids(command, user))
+		return NULL;
+
+	const struct passwd *account = find_user(user);
+	if (!account)
+		return usage_error(
+			"there is no user '%s' to run the command as (list them: getent passwd)",
+			user);
 	command->uid = account->pw_uid;
 	command->gid = account->pw_gid;
 	while (getgrouplist(account->pw_name, command->gid, command->groups,
@@ -119,6 +137,8 @@ static _Noreturn void become_command(const struct command *command, int report)
 
 	sigaction(SIGCHLD, &command->child_action, NULL);
 	setrlimit(RLIMIT_NOFILE, &command->file_limit);
+	for (char *const *variable = command->variables; variable && *variable; variable++)
+		putenv(*variable);
 	if (!command->changes_user || (!setgroups((size_t)command->group_count, command->groups) &&
 				       !setgid(command->gid) && !setuid(command->uid))) {
 		failed.is_in_exec = true;
@@ -158,7 +178,8 @@ struct error *command_start(struct command *command)
 	command_reap(command);
 	if (failed.is_in_exec)
 		return cannot_run(command->path, failed.cause);
-	return failure("--run-as: cannot change user: %s; that needs root", strerror(failed.cause));
+	return failure("cannot run the command as another user: %s; that needs root",
+		       strerror(failed.cause));
 }
 
 void command_reap(struct command *command)

@@ -12,6 +12,8 @@ struct command {
 	/* NULL if there is no command. */
 	char **arguments;
 	char *path;
+	/* Up to a null one, each "NAME=VALUE" to set or "NAME" to remove. NULL for none. */
+	char *const *variables;
 
 	bool changes_user;
 	uid_t uid;

@@ -38,5 +38,12 @@ struct live_config {
 	uint64_t spool_size;
 	/* Rather than lose events, slow down and pause the traced tasks. */
 	bool holds;
+	/*
+	 * What strace's users count on: tasks' starts are reported, threads count as children, a
+	 * killed call has no result, a command is traced beside named tasks, and a signal ends
+	 * calltap too.
+	 */
+	bool mimics_ptrace;
+	bool kills_on_exit;
 	bool is_verbose;
 };

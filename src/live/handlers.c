@@ -8,6 +8,7 @@ static const char exec_detail[] = "those arguments of execve that the program ne
 const struct handler handlers[HANDLER_COUNT] = {
 	{ "find_tracer", ALWAYS, ROLE_CALLED },
 	{ "each_task", WITH_RUNNING_TARGETS, ROLE_CALLED },
+	{ "list_traced", WITH_KILLER, ROLE_CALLED },
 	{ "on_task_end", WITH_RAW_HOOKS, ROLE_NOTICE },
 	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE, NULL, "sched/sched_process_exit" },
 	{ "on_switch", ALWAYS, ROLE_SUPPORT, "showing calls while they block" },
@@ -54,6 +55,8 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 		       selection_has(&config->selection, host_abis[0], RING_OPERATION_SLOT);
 	case WITH_RING_COMPLETIONS:
 		return wants_ring_events(support, config);
+	case WITH_KILLER:
+		return config->kills_on_exit;
 	case WITH_UNSEEN_FORKS:
 		return support->skips_raw_hooks || wants_ring_events(support, config);
 	default:

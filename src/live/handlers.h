@@ -14,6 +14,7 @@ enum handler_condition {
 	WITH_RING_OPERATIONS,
 	WITH_RING_COMPLETIONS,
 	WITH_UNSEEN_FORKS,
+	WITH_KILLER,
 };
 
 enum handler_role {
@@ -40,7 +41,7 @@ struct handler {
 };
 
 enum {
-	HANDLER_COUNT = 17
+	HANDLER_COUNT = 18
 };
 extern const struct handler handlers[HANDLER_COUNT];
 

@@ -47,6 +47,7 @@ static struct settings settings_for(const struct live_config *config,
 		.scope = targets->is_system_wide ? SCOPE_ALL : SCOPE_COMMAND,
 		.inherits = INHERIT_THREADS | (targets->inherits ? INHERIT_PROCESSES : 0),
 		.holds = config->holds,
+		.mimics_ptrace = config->mimics_ptrace,
 		.only_failures = config->filter.only_failures,
 		.filters_uid = targets->has_uid,
 		.filters_cpus = targets->cpus.size > 0,
@@ -61,7 +62,7 @@ static struct settings settings_for(const struct live_config *config,
 	if (targets_are_listed(targets))
 		settings.scope = SCOPE_LISTED;
 	/* Threads that are named one by one are all that is wanted. */
-	if (targets->tids.size && !targets->pids.size)
+	if (config->mimics_ptrace ? !targets->inherits : targets->tids.size && !targets->pids.size)
 		settings.inherits = 0;
 	return settings;
 }

@@ -7,6 +7,7 @@ live_sources += files(
   'holder.c',
   'hooks.c',
   'kernel_types.c',
+  'killer.c',
   'load.c',
   'ring.c',
   'rules.c',

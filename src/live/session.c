@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "live/carriers.h"
 #include "live/holder.h"
+#include "live/killer.h"
 #include "live/writer.h"
 
 enum {
@@ -97,6 +98,8 @@ static struct error *start_capture(struct session *session)
 	TRY(drainers_wait_until_ready(&session->drainers));
 	if (config->targets.is_system_wide)
 		TRY(exclude_carriers(session));
+	if (config->kills_on_exit)
+		TRY(killer_start(&session->hooks));
 	TRY(hooks_attach(&session->hooks, &config->targets));
 	if (config->holds) {
 		spool_report_to(session->drainers.spool, &session->hooks.control->is_holding);
@@ -106,6 +109,9 @@ static struct error *start_capture(struct session *session)
 	TRY(begin_output(session));
 	TRY(writer_start(&session->writer, config, &session->hooks, &session->drainers));
 	session->is_capturing = true;
+	/* All starts are then known before any call shows. */
+	if (config->mimics_ptrace)
+		TRY(hooks_visit_tasks(&session->hooks));
 	if (!config->delay_ns)
 		return enable(session);
 	session->enabling_time = monotonic_ns() + config->delay_ns;
@@ -158,6 +164,9 @@ static void handle_signal(struct session *session)
 		if (!command_got_it_too(session, &signal))
 			kill(session->command->pid, (int)signal.ssi_signo);
 	} else if (session->is_capturing) {
+		/* As a wait status, a bare number means death by that signal. */
+		if (session->config->mimics_ptrace && !session->command->arguments)
+			session->command->wait_status = (int)signal.ssi_signo;
 		stop_capture(session);
 	} else {
 		/* The reader has stalled, and the user will not wait for it. */
@@ -168,7 +177,8 @@ static void handle_signal(struct session *session)
 
 static bool have_targets_ended(const struct session *session)
 {
-	enum scope scope = session->hooks.settings.scope;
+	enum scope scope =
+		session->config->mimics_ptrace ? SCOPE_COMMAND : session->hooks.settings.scope;
 
 	/* With other targets, a command only says for how long to trace. */
 	if (session->command->arguments && (session->command->pid || scope != SCOPE_COMMAND))

@@ -63,6 +63,7 @@ struct settings {
 	__u8 scope;
 	__u8 inherits;
 	__u8 holds;
+	__u8 mimics_ptrace;
 	__u8 only_failures;
 	__u8 filters_uid;
 	__u8 filters_cpus;

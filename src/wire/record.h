@@ -14,6 +14,8 @@ enum record_kind {
 	RECORD_LOST,
 	/* A struct call_record with no result, whose `slot` is the index of its site. */
 	RECORD_POINT,
+	/* A task is followed from here on. Sent only for `mimics_ptrace`. */
+	RECORD_START,
 };
 
 enum {
@@ -84,6 +86,18 @@ static inline __attribute__((always_inline)) int is_interruption(__s64 result)
 	return result == -4 /* EINTR */ || is_restart(result);
 }
 
+enum start_flag {
+	/* calltap started it. */
+	START_COMMAND = 1 << 0,
+	/* It ran before the trace did. */
+	START_FOUND = 1 << 1,
+};
+
+enum signal_flag {
+	/* It was delivered, and has no handler. */
+	SIGNAL_UNHANDLED = 1 << 0,
+};
+
 struct signal_record {
 	struct record head;
 	union {
@@ -108,7 +122,8 @@ struct exit_record {
 	struct record head;
 	/* As wait() gives it. */
 	__u32 status;
-	__u32 padding;
+	/* With EXIT_SUPERSEDED, the id that the other thread had. */
+	__u32 successor;
 };
 
 struct losses {
