@@ -1,6 +1,8 @@
 /* Which syscalls to trace: the lists that -e takes. */
 #pragma once
 
+#include <string.h>
+
 #include "abi/abi_set.h"
 
 /* A zeroed selection has seen no list, and selects every call. */
@@ -12,6 +14,12 @@ struct selection {
 
 /* Adds names, globs and classes, separated by commas. After a `!` they are taken away instead. */
 struct error *selection_add(struct selection *selection, struct abi_set *set, const char *list);
+
+static inline bool selection_is_empty(const struct selection *selection)
+{
+	return selection->has_list &&
+	       !memchr(selection->is_selected, true, sizeof(selection->is_selected));
+}
 
 static inline bool selection_has(const struct selection *selection, enum abi_id abi, int slot)
 {

@@ -16,4 +16,5 @@ char *arena_format(struct arena *arena, const char *format, ...)
 	__attribute__((format(printf, 2, 3), returns_nonnull));
 #define ARENA_NEW(arena, type, ...) \
 	((type *)arena_copy(arena, &(type){ __VA_ARGS__ }, sizeof(type)))
+#define ARENA_KEEP(arena, object) arena_copy(arena, &(object), sizeof(object))
 void arena_deinit(struct arena *arena);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-char *read_file(const char *path_format, ...)
+char *read_file_at(int directory, const char *path_format, ...)
 {
 	va_list arguments;
 
@@ -12,7 +12,8 @@ char *read_file(const char *path_format, ...)
 	AUTO_FREE char *path = format_string_v(path_format, arguments);
 	va_end(arguments);
 
-	FILE *file = fopen(path, "re");
+	int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
 	char *text = NULL;
 	size_t capacity = 0;
 

@@ -5,6 +5,12 @@
 
 #if defined(__TARGET_ARCH_x86_64)
 
+/* Words of struct bpf_perf_event_data, which is ABI. */
+enum {
+	SAMPLE_INSTRUCTION = 16,
+	SAMPLE_ADDRESS = 22
+};
+
 /* Per call, not per task: a 64-bit program can use `int $0x80`. */
 INLINE bool is_compat_call(const struct task_struct *task)
 {
@@ -49,6 +55,11 @@ INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *ar
 
 #elif defined(__TARGET_ARCH_aarch64)
 
+enum {
+	SAMPLE_INSTRUCTION = 32,
+	SAMPLE_ADDRESS = 35
+};
+
 INLINE bool is_compat_call(const struct task_struct *task)
 {
 	enum {
@@ -85,6 +96,11 @@ INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *ar
 }
 
 #elif defined(__TARGET_ARCH_s390x)
+
+enum {
+	SAMPLE_INSTRUCTION = 2,
+	SAMPLE_ADDRESS = 20
+};
 
 INLINE bool is_compat_call(const struct task_struct *task)
 {

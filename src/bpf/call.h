@@ -23,13 +23,17 @@ INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 addre
 	    address - SUBMISSION_ADDRESS < SUBMISSION_SIZE && size <= SUBMISSION_SIZE)
 		return bpf_probe_read_kernel(to, size,
 					     run->submission + (address % SUBMISSION_SIZE));
-	if (settings.can_sleep && !run->submission)
+	if (run->hit && run->capture->space == SPACE_KERNEL)
+		return bpf_probe_read_kernel(to, size, (void *)address);
+	if (run->hit ? run->hit == HIT_SLEEPABLE : settings.can_sleep && !run->submission)
 		return bpf_copy_from_user(to, size, (void *)address);
 	return bpf_probe_read_user(to, size, (void *)address);
 }
 
 INLINE long read_string(const struct run *run, void *to, __u64 size, __u64 address)
 {
+	if (run->hit && run->capture->space == SPACE_KERNEL)
+		return bpf_probe_read_kernel_str(to, size, (void *)address);
 	return run->other_task ? -1 : bpf_probe_read_user_str(to, size, (void *)address);
 }
 

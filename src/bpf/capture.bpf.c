@@ -1,6 +1,7 @@
 /* The entry points. src/live/handlers.c chooses among them by what the kernel can do. */
 #include "bpf/attach.h"
 #include "bpf/io_uring.h"
+#include "bpf/points.h"
 #include "bpf/syscall_hooks.h"
 #include "bpf/task_hooks.h"
 
@@ -135,6 +136,43 @@ int on_completion(const __u64 *arguments)
 	else
 		bpf_probe_read_kernel(&completion, sizeof(completion), (void *)arguments[2]);
 	complete_operation(arguments[1], &completion);
+	return 0;
+}
+
+SEC("uprobe.s")
+int on_uprobe(void *registers)
+{
+	hit_in_user(registers);
+	return 0;
+}
+
+SEC("kprobe")
+int on_kprobe(void *registers)
+{
+	hit_in_kernel(registers, registers);
+	return 0;
+}
+
+SEC("tracepoint")
+int on_tracepoint(void *record)
+{
+	hit_in_kernel(record, record);
+	return KEEP_EVENT;
+}
+
+SEC("perf_event")
+int on_fault(__u64 *sample)
+{
+	struct fault fault = { sample[SAMPLE_ADDRESS], sample[SAMPLE_INSTRUCTION] };
+
+	hit_in_kernel(sample, &fault);
+	return 0;
+}
+
+SEC("tp_btf/sched_process_exec")
+int on_new_program(void)
+{
+	start_at_exec();
 	return 0;
 }
 

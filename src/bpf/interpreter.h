@@ -41,7 +41,10 @@ struct capture {
 	/* Of the current op, and of the whole call. */
 	__u32 copied_bytes;
 	__u32 sent_bytes;
-	__u32 has_faulted;
+	__u8 has_faulted;
+	/* For a point: an enum space, and whether a load for the next value has failed. */
+	__u8 space;
+	__u8 is_term_unknown;
 	/* Loads come in runs from one struct, and a read of user memory is dear. */
 	__u64 window_start;
 	__u64 window_end;
@@ -57,6 +60,12 @@ struct run {
 	void *other_task;
 	/* The SQE, if the plan is for an io_uring operation. */
 	const void *submission;
+	/* Whether the plan is a point's, and if so whether its program may sleep. */
+	enum {
+		NO_HIT,
+		HIT_SLEEPABLE,
+		HIT_ATOMIC
+	} hit;
 };
 
 INLINE const struct op *plan_op(__u32 index);
@@ -197,7 +206,8 @@ INLINE bool plan_step(const struct run *run)
 	__u32 code = op->code, next = op->next;
 
 	if (code == OP_FD) {
-		capture_fd(run, left);
+		if (!run->hit)
+			capture_fd(run, left);
 	} else if (code == OP_COPY || code == OP_STRING) {
 		__u64 total = operate(OP_MIN, right, op->limit) * op->width;
 
@@ -206,7 +216,8 @@ INLINE bool plan_step(const struct run *run)
 	} else if (code == OP_BRANCH) {
 		next = branch(op, left, right);
 	} else if (code == OP_PID) {
-		capture_comm(run, left);
+		if (!run->hit)
+			capture_comm(run, left);
 	} else {
 		capture->registers[op->target % REGISTER_COUNT] =
 			code == OP_LOAD ? load(run, left, op->width) : operate(code, left, right);

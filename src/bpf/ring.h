@@ -91,6 +91,11 @@ INLINE __u64 ring_fill(void)
 	return ring ? bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA) : 0;
 }
 
+INLINE void ask_to_be_held(__u32 tid)
+{
+	bpf_ringbuf_output(&hold_requests, &tid, sizeof(tid), BPF_RB_FORCE_WAKEUP);
+}
+
 LOOP_BODY(has_braked_enough, const __u64 *deadline)
 {
 	return bpf_ktime_get_ns() >= *deadline || !needs_brake(ring_fill());
@@ -114,7 +119,7 @@ VERIFIED_ONCE int brake(__u32 tid, __u32 sent_bytes)
 		step < FIRST_STEP ? HOLDING_BRAKE_NS : (__u64)LEAST_BRAKE_NS << (step - FIRST_STEP);
 
 	if (control.is_holding || step >= HOLD_STEP)
-		bpf_ringbuf_output(&hold_requests, &tid, sizeof(tid), BPF_RB_FORCE_WAKEUP);
+		ask_to_be_held(tid);
 	delay = operate(OP_MIN, delay * (1 + sent_bytes / 256), MOST_BRAKE_NS);
 
 	__u64 deadline = bpf_ktime_get_ns() + delay;

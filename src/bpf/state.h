@@ -13,6 +13,8 @@
 enum tracing {
 	TRACING_OFF,
 	TRACING_OFF_FOR_TREE,
+	/* It is past its exit hook, where only points can still see it. */
+	TRACING_ENDED,
 	TRACING_FROM_EXEC,
 	TRACING_ON,
 };

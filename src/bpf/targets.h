@@ -81,18 +81,18 @@ VERIFIED_ONCE int is_in_cgroup(__u64 task)
 }
 
 /* What can change while a task runs is checked at each event. */
-INLINE bool matches_now(const struct task_struct *task, const struct task_state *state)
+INLINE bool matches_now(const struct task_struct *task, __u64 address)
 {
 	if (settings.filters_uid && task->real_cred->uid.val != settings.uid)
 		return false;
 	if (settings.filters_cpus && !tables.is_cpu_selected[bpf_get_smp_processor_id() % MAX_CPUS])
 		return false;
-	return !settings.cgroup_id || is_in_cgroup(state->task);
+	return !settings.cgroup_id || is_in_cgroup(address);
 }
 
 INLINE bool is_shown(const struct task_struct *task, const struct task_state *state)
 {
-	return state->tracing == TRACING_ON && control.is_enabled && matches_now(task, state);
+	return state->tracing == TRACING_ON && control.is_enabled && matches_now(task, state->task);
 }
 
 INLINE void stop_counting(struct task_state *state)

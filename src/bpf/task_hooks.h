@@ -148,6 +148,6 @@ INLINE void end_task(void)
 	begin_notice(task, state, &record.head);
 	send_notice(&record.head, sizeof(record));
 
-	state->tracing = TRACING_OFF;
+	state->tracing = state->tracing == TRACING_ON ? TRACING_ENDED : TRACING_OFF;
 	stop_counting(state);
 }

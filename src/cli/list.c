@@ -6,6 +6,7 @@
 #include "abi/selection.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "tracepoint/tracefs.h"
 
 struct listed_call {
 	const struct syscall *syscall;
@@ -75,6 +76,22 @@ static bool print_classes(const char *glob)
 	return has_matched;
 }
 
+static struct error *list_tracepoints(const char *glob)
+{
+	__attribute__((cleanup(arena_deinit))) struct arena arena = { 0 };
+	AUTO_BUFFER struct buffer names = { 0 };
+	AUTO_CLOSE int events = -1;
+
+	TRY(tracefs_open(&events));
+	tracefs_list(events, glob, &arena, &names);
+	for (size_t i = 0; i < BUFFER_COUNT(&names, char *); i++)
+		puts(BUFFER_ELEMENTS(&names, char *)[i]);
+	return names.size
+		       ? NULL
+		       : usage_error("no tracepoint matches '%s' (list them: calltap list '*:*')",
+				     glob);
+}
+
 static struct error *list(int count, char **patterns)
 {
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set set;
@@ -86,10 +103,15 @@ static struct error *list(int count, char **patterns)
 	    print_classes(patterns[0]))
 		return NULL;
 	for (int i = 0; i < count; i++)
-		TRY(selection_add(&selection, &set, patterns[i]));
-	print_calls(&set, &selection);
-	if (!count)
+		TRY(strchr(patterns[i], ':') ? list_tracepoints(patterns[i])
+					     : selection_add(&selection, &set, patterns[i]));
+	if (!count || selection.has_list)
+		print_calls(&set, &selection);
+	if (!count) {
 		print_classes("*");
+		/* Without privilege, the rest is still worth having. */
+		error_destroy(list_tracepoints("*"));
+	}
 	return NULL;
 }
 

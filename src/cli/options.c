@@ -25,7 +25,7 @@ static const struct option_spec other_specs[] = {
 	{ 0 },
 };
 
-static const struct option_group other_options = { "Other", other_specs };
+static const struct option_group other_options = { "Other", other_specs, NULL, settle_syscalls };
 
 const struct option_group *const option_groups[] = {
 	&target_options, &event_options, &filter_options, &output_options, &buffer_options,

@@ -1,6 +1,7 @@
 /* The command line of the main mode. */
 #pragma once
 
+#include "base/arena.h"
 #include "live/config.h"
 #include "strace/options.h"
 
@@ -19,6 +20,17 @@ struct options {
 		ACTION_VERSION
 	} action;
 	struct live_config live;
+	/* For what must last as long as the options do. */
+	struct arena memory;
+
+	/* An array of globs, as char *. One that starts with `!` takes away. */
+	struct buffer tracepoints;
+	enum {
+		FAULTS_MAJOR = 1 << 0,
+		FAULTS_MINOR = 1 << 1
+	} faults;
+	bool wants_syscalls, refuses_syscalls;
+
 	enum {
 		OVERFLOW_BY_TARGET,
 		OVERFLOW_HOLD,

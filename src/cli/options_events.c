@@ -1,15 +1,108 @@
 /* What to trace. */
+#include "base/memory.h"
 #include "cli/option_groups.h"
+#include "cli/values.h"
+#include "tracepoint/tracepoints.h"
+
+static struct error *add_word(struct options *options, const char *word, bool *is_negated)
+{
+	/* In double quotes, a shell keeps the backslash that protects `!`. */
+	size_t marks = strspn(word, "\\!");
+
+	*is_negated |= memchr(word, '!', marks) != NULL;
+	if (!word[marks])
+		return NULL;
+
+	AUTO_FREE char *item = format_string("%s%s", *is_negated ? "!" : "", word + marks);
+	if (!strchr(item, ':'))
+		return selection_add(&options->live.selection, options->live.abis, item);
+
+	const char *kept = arena_copy(&options->memory, item, strlen(item) + 1);
+	BUFFER_PUSH(&options->tracepoints, kept);
+	return NULL;
+}
 
 static struct error *add_events(struct options *options, const char *value)
 {
-	return selection_add(&options->live.selection, options->live.abis, value);
+	static const char habit[] = "trace=";
+	AUTO_FREE char *list = format_string(
+		"%s", value + (strncmp(value, habit, strlen(habit)) ? 0 : strlen(habit)));
+	bool is_negated = false;
+
+	if (!list[strspn(list, "\\!, \t\r\n")])
+		return usage_error(
+			"-e needs a list such as 'openat,%%network' (see: calltap list)");
+	for (char *rest = list, *item; (item = strtok_r(rest, ",", &rest));)
+		for (char *word; (word = strtok_r(item, " \t\r\n", &item));)
+			TRY(add_word(options, word, &is_negated));
+	return NULL;
+}
+
+static struct error *add_faults(struct options *options, const char *value)
+{
+	unsigned choice;
+
+	TRY(parse_choice("-F", value, "maj|min|all", &choice));
+	options->faults |= choice + 1;
+	return NULL;
 }
 
 static const struct option_spec specs[] = {
-	{ 'e', "event", "LIST", "names, globs and classes: openat,'stat*',%network,'!futex'",
+	{ 'e', "event", "LIST", "calls and tracepoints: 'open*',%net,'!futex','sched:*'",
 	  add_events },
+	{ 'F', "pf", "KIND", "page faults too: maj, min or all", add_faults },
+	{ 0, "syscalls", NULL, "trace syscalls, though only other events are named",
+	  SETS(wants_syscalls) },
+	{ 0, "no-syscalls", NULL, "trace no syscalls", SETS(refuses_syscalls) },
 	{ 0 },
 };
 
-const struct option_group event_options = { "Events", specs };
+static struct error *add_sites(struct options *options)
+{
+	struct buffer *sites = &options->live.sites;
+
+	for (size_t i = 0; i < BUFFER_COUNT(&options->tracepoints, char *); i++) {
+		const char *glob = BUFFER_ELEMENTS(&options->tracepoints, char *)[i];
+
+		if (*glob == '!')
+			tracepoints_remove(glob + 1, sites);
+		else
+			TRY(tracepoints_add(glob, &options->memory, sites));
+	}
+	if (options->faults & FAULTS_MAJOR)
+		faults_add(true, sites);
+	if (options->faults & FAULTS_MINOR)
+		faults_add(false, sites);
+	return NULL;
+}
+
+/* Faults are asked for as an extra. */
+static bool names_other_events(const struct buffer *sites)
+{
+	for (size_t i = 0; i < BUFFER_COUNT(sites, struct site); i++)
+		if (BUFFER_ELEMENTS(sites, struct site)[i].kind != SITE_FAULT)
+			return true;
+	return false;
+}
+
+struct error *settle_syscalls(struct options *options)
+{
+	struct selection *selection = &options->live.selection;
+
+	if (options->wants_syscalls && options->refuses_syscalls)
+		return usage_error(
+			"--syscalls and --no-syscalls contradict each other; leave one out");
+	if (options->refuses_syscalls || (names_other_events(&options->live.sites) &&
+					  !selection->has_list && !options->wants_syscalls))
+		*selection = (struct selection){ .has_list = true };
+	return NULL;
+}
+
+static void deinit(struct options *options)
+{
+	buffer_deinit(&options->tracepoints);
+	buffer_deinit(&options->live.sites);
+	arena_deinit(&options->memory);
+}
+
+const struct option_group event_options = { "Events", specs, NULL, add_sites, deinit };

@@ -4,7 +4,7 @@
 #include "event/event.h"
 #include "type/value.h"
 
-/* A begun call gives its inputs, and a continued one its outputs. */
+/* For a call or a point. A begun call gives its inputs, and a continued one its outputs. */
 void decode_arguments(const struct event *event, const struct limits *limits,
 		      struct value_sink *sink);
 /* For a call that succeeded. Gives one value, with no name. */
@@ -12,6 +12,9 @@ void decode_result(const struct event *event, const struct limits *limits, struc
 /* Gives one struct, with no name. */
 void decode_siginfo(const struct event *event, const struct limits *limits,
 		    struct value_sink *sink);
+
+/* For a POINT_PRINT. Without the newline that ends it. */
+struct name decode_printed_text(const struct event *event);
 
 struct error_name {
 	const char *name;

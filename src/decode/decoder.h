@@ -77,6 +77,15 @@ void put_address(struct decoder *decoder, const struct object *object, uint64_t 
 void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
 	PRINTF_LIKE(3);
 
+/* Gives a struct's fields as if they were its parent's. */
+void walk_embedded(struct decoder *decoder, struct object *object);
+
+/* point.c */
+void walk_point(struct decoder *decoder);
+/* For a pointer that `is_place`. */
+void walk_place(struct decoder *decoder, const struct object *pointer, uint64_t address);
+void put_absent(struct decoder *decoder, const struct object *object, const struct name *reason);
+
 /* sequence.c: strings, buffers, arrays, lists, bitsets and records. */
 void walk_sequence(struct decoder *decoder, const struct object *object);
 /* How many elements exist, whether captured or not. */

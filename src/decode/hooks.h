@@ -15,6 +15,7 @@
 	X(ipv4)             \
 	X(ipv6)             \
 	X(last_byte)        \
+	X(located)          \
 	X(mount_string)     \
 	X(mount_strings)    \
 	X(plain_option)     \

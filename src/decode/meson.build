@@ -10,6 +10,7 @@ core_sources += files(
   'hook_socket.c',
   'hooks.c',
   'memory.c',
+  'point.c',
   'sequence.c',
   'walk.c',
 )

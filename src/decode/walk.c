@@ -99,6 +99,10 @@ static bool walk_field(struct decoder *decoder, const struct object *whole,
 
 	if (field->is_result && object.side != CHUNK_OUTPUT)
 		return true;
+	if (field->type->kind == TYPE_ABSENT && field->name) {
+		walk(decoder, &object);
+		return true;
+	}
 	if (!settle(decoder, &object))
 		return object.captured >= MIN(object.room, field->type->size);
 
@@ -207,13 +211,16 @@ void walk(struct decoder *decoder, struct object *object)
 	switch (type->kind) {
 	case TYPE_NONE:
 		break;
+	case TYPE_ABSENT:
+		put_absent(decoder, object, type->name);
+		break;
 	case TYPE_INTEGER:
 		if (load_integer(object, &number))
 			put_integer(decoder, object, number);
 		break;
 	case TYPE_POINTER:
 		if (load_integer(object, &number))
-			walk_pointer(decoder, object, number);
+			(type->is_place ? walk_place : walk_pointer)(decoder, object, number);
 		break;
 	case TYPE_STRUCT:
 		walk_struct(decoder, object);
@@ -235,13 +242,15 @@ static void decoder_init(struct decoder *decoder, const struct event *event,
 	const struct call_record *call = call_of(event->record);
 
 	*decoder = (struct decoder){ .event = event, .limits = limits, .sink = sink };
-	if (!event->syscall)
+	if (is_notice(event))
 		return;
-	decoder->owner = &event->syscall->name;
+	decoder->owner = event->point ? &event->point->name : &event->syscall->name;
 	decoder->first_chunk = (const struct chunk *)(call + 1);
 	decoder->end_chunk = (const struct chunk *)((const char *)call + event->size);
 	for (int kind = 0; kind <= CHUNK_PATH; kind++)
 		decoder->cursors[kind] = decoder->first_chunk;
+	if (event->point)
+		return;
 	if (has_result(event) && !is_error(call->result))
 		decoder->phase = PHASE_SUCCESS;
 	else if (has_result(event) && is_interruption(call->result))
@@ -266,24 +275,36 @@ static bool is_in_view(const struct decoder *decoder, const struct type *type)
 	}
 }
 
-/* The fields of a struct behind a parameter with no name count as parameters. */
-static void walk_embedded(struct decoder *decoder, const struct object *parameter)
+void walk_embedded(struct decoder *decoder, struct object *object)
 {
-	if (parameter->type->kind != TYPE_POINTER || parameter->type->inner->kind != TYPE_STRUCT)
+	if (settle(decoder, object) && object->type->kind == TYPE_STRUCT)
+		walk_fields(decoder, object);
+}
+
+/* The fields of a struct behind a parameter with no name count as parameters. */
+static void walk_unnamed(struct decoder *decoder, const struct object *parameter)
+{
+	if (parameter->type->kind != TYPE_POINTER)
 		return;
 
 	struct object target = dereference(decoder, parameter, parameter->address);
-	walk_fields(decoder, &target);
+	walk_embedded(decoder, &target);
 }
 
 void decode_arguments(const struct event *event, const struct limits *limits,
 		      struct value_sink *sink)
 {
-	const struct type *type = event->syscall->parameters;
-	struct object parameters = { type, .is_in_register = true };
 	struct decoder decoder;
 
 	decoder_init(&decoder, event, limits, sink);
+	if (event->point) {
+		walk_point(&decoder);
+		return;
+	}
+
+	const struct type *type = event->syscall->parameters;
+	struct object parameters = { type, .is_in_register = true };
+
 	decoder.scope = &(struct scope){ NULL, &parameters };
 	for (const struct field *field = type->fields; field < type->fields + type->count;
 	     field++) {
@@ -292,7 +313,7 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 		if (field->is_result && !has_result(event))
 			continue;
 		if (!field->name)
-			walk_embedded(&decoder, &object);
+			walk_unnamed(&decoder, &object);
 		else if (!settle(&decoder, &object))
 			put_address(&decoder, &object, object.address);
 		else if (field->is_result || is_in_view(&decoder, object.type))

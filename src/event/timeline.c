@@ -6,8 +6,10 @@
 #include "base/memory.h"
 #include "event/flatten.h"
 
-/* No tid has it. */
+/* No tid has these. */
 #define OPERATION_BIT (1U << 31)
+#define TASK_HIT_BIT (1U << 30)
+#define CPU_HIT_BIT (1U << 29)
 
 struct task {
 	uint32_t tid;
@@ -24,6 +26,8 @@ struct timeline {
 	struct task *recent;
 	/* Holds the parts and paths of calls that are found asleep. */
 	struct task finder;
+	/* Stands in for the task of a hit that is one record. */
+	struct task hitter;
 	struct timeline_losses losses;
 	uint64_t now;
 };
@@ -168,6 +172,29 @@ static void add_call(struct timeline *timeline, const struct call_record *record
 		end_task(timeline, task, 0);
 }
 
+/* A hit can come in the midst of a call's parts, so its own count as a task of their own. */
+static void add_hit(struct timeline *timeline, const struct call_record *record, size_t size)
+{
+	unsigned flags = record->head.flags;
+
+	if (flags & CALL_FIRST && flags & CALL_RETURNED) {
+		add_whole_call(timeline, &timeline->hitter, record, size);
+		return;
+	}
+
+	struct task *task =
+		task_for(timeline, flags & CALL_ON_CPU ? record->head.cpu | CPU_HIT_BIT
+						       : record->head.tid | TASK_HIT_BIT);
+	if (flags & CALL_FIRST)
+		task->parts.size = 0;
+	if (flags & CALL_RETURNED) {
+		add_whole_call(timeline, task, record, size);
+		end_task(timeline, task, 0);
+	} else {
+		buffer_append(&task->parts, record + 1, size - sizeof(*record));
+	}
+}
+
 static void add_notice(struct timeline *timeline, const struct record *record, size_t size)
 {
 	size_t start = backlog_begin_record(&timeline->backlog);
@@ -182,6 +209,9 @@ void timeline_add(struct timeline *timeline, const struct record *record, size_t
 	switch (record->kind) {
 	case RECORD_CALL:
 		add_call(timeline, call_of(record), size);
+		break;
+	case RECORD_POINT:
+		add_hit(timeline, call_of(record), size);
 		break;
 	case RECORD_RENUMBERED:
 		end_task(timeline, task_for(timeline, record->tid), CALL_RESULT_LOST);
@@ -241,6 +271,7 @@ void timeline_destroy(struct timeline *timeline)
 	timeline_abandon(timeline);
 	timeline_finish(timeline);
 	task_deinit(&timeline->finder);
+	task_deinit(&timeline->hitter);
 	buffer_deinit(&timeline->backlog.entries);
 	free(timeline);
 }

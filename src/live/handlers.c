@@ -10,7 +10,7 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "each_task", WITH_RUNNING_TARGETS, ROLE_CALLED },
 	{ "list_traced", WITH_KILLER, ROLE_CALLED },
 	{ "on_task_end", WITH_RAW_HOOKS, ROLE_NOTICE },
-	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE, NULL, "sched/sched_process_exit" },
+	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE, NULL, "sched:sched_process_exit" },
 	{ "on_switch", ALWAYS, ROLE_SUPPORT, "showing calls while they block" },
 	{ "on_signal", ALWAYS, ROLE_NOTICE, "handled signals" },
 	{ "on_signal_sent", ALWAYS, ROLE_NOTICE, "ignored and fatal signals" },
@@ -21,8 +21,16 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "on_submission", WITH_RING_OPERATIONS, ROLE_EVENT, "io_uring operations" },
 	{ "on_return", WITH_RAW_HOOKS, ROLE_SYSCALL },
 	{ "on_enter", WITH_RAW_HOOKS, ROLE_SYSCALL },
-	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls/sys_exit" },
-	{ "classic_enter", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls/sys_enter" },
+	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls:sys_exit" },
+	{ "classic_enter", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls:sys_enter" },
+	{ "on_new_program", WITHOUT_SYSCALLS, ROLE_SUPPORT },
+	{ "on_uprobe", WITH_SITES, ROLE_POINT, "user probes",
+	  .site_kinds = 1 << SITE_USER | 1 << SITE_USER_RETURN },
+	{ "on_kprobe", WITH_SITES, ROLE_POINT, "kernel probes",
+	  .site_kinds = 1 << SITE_KERNEL | 1 << SITE_KERNEL_RETURN },
+	{ "on_tracepoint", WITH_SITES, ROLE_POINT, "tracepoints",
+	  .site_kinds = 1 << SITE_TRACEPOINT },
+	{ "on_fault", WITH_SITES, ROLE_POINT, "page faults", .site_kinds = 1 << SITE_FAULT },
 	{ "on_first_wakeup", WITH_UNSEEN_FORKS, ROLE_SUPPORT },
 	{ "on_fork", ALWAYS, ROLE_SUPPORT },
 };
@@ -35,10 +43,26 @@ static bool wants_ring_events(const struct kernel_support *support,
 		selection_has(&config->selection, host_abis[0], RING_COMPLETION_SLOT));
 }
 
+static bool has_sites(const struct handler *handler, const struct live_config *config)
+{
+	for (size_t i = 0; i < BUFFER_COUNT(&config->sites, struct site); i++)
+		if (handler->site_kinds >> BUFFER_ELEMENTS(&config->sites, struct site)[i].kind & 1)
+			return true;
+	return false;
+}
+
 bool handler_is_needed(const struct handler *handler, const struct kernel_support *support,
 		       const struct live_config *config)
 {
+	/* Syscall hooks slow every call on the machine. */
+	if (selection_is_empty(&config->selection) &&
+	    (handler->role == ROLE_SYSCALL || handler->detail == exec_detail))
+		return false;
 	switch (handler->condition) {
+	case WITHOUT_SYSCALLS:
+		return selection_is_empty(&config->selection);
+	case WITH_SITES:
+		return has_sites(handler, config);
 	case WITH_RAW_HOOKS:
 		return !support->skips_raw_hooks;
 	case WITH_CLASSIC_HOOKS:

@@ -15,6 +15,8 @@ enum handler_condition {
 	WITH_RING_COMPLETIONS,
 	WITH_UNSEEN_FORKS,
 	WITH_KILLER,
+	WITHOUT_SYSCALLS,
+	WITH_SITES,
 };
 
 enum handler_role {
@@ -24,6 +26,8 @@ enum handler_role {
 	ROLE_SYSCALL,
 	/* A skip loses an event. */
 	ROLE_EVENT,
+	/* Attached to each of its sites. A skip loses an event. */
+	ROLE_POINT,
 	/* A skip loses a notice. */
 	ROLE_NOTICE,
 	/* A skip loses nothing that is not made up for. */
@@ -38,10 +42,12 @@ struct handler {
 	const char *detail;
 	/* For a classic tracepoint. */
 	const char *tracepoint;
+	/* For a point: bit N stands for the enum site_kind N. */
+	unsigned site_kinds;
 };
 
 enum {
-	HANDLER_COUNT = 18
+	HANDLER_COUNT = 23
 };
 extern const struct handler handlers[HANDLER_COUNT];
 

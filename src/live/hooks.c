@@ -1,13 +1,12 @@
 #include "live/hooks.h"
 
 #include <bpf/bpf.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "live/skeleton.h"
+#include "tracepoint/tracefs.h"
 
 static struct error *locate_tracer(struct hooks *hooks)
 {
@@ -44,29 +43,19 @@ struct error *hooks_list(const struct hooks *hooks, const struct buffer *ids, en
 	return NULL;
 }
 
-/* A classic tracepoint's program runs on every CPU, whichever one the event is opened on. */
-static struct error *open_classic_event(const char *tracepoint, int cpu, int *fd)
+static struct error *attach_classic(struct hooks *hooks, const char *tracepoint, int program)
 {
-	struct perf_event_attr attributes = { PERF_TYPE_TRACEPOINT, .size = sizeof(attributes) };
-	uint64_t id;
+	struct site site = { .point.name.text = tracepoint, .kind = SITE_TRACEPOINT };
 
-	TRY(find_tracepoint(tracepoint, &id));
-	attributes.config = id;
-	*fd = (int)syscall(SYS_perf_event_open, &attributes, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-	return *fd < 0 ? failure("cannot open the tracepoint %s: %m (see: calltap doctor)",
-				 tracepoint)
-		       : NULL;
+	TRY(find_tracepoint(tracepoint, &site.offset));
+	return points_attach(&hooks->point_links, &(struct point_hook){ &site, program }, 1, false);
 }
 
-static struct error *attach(const struct hooks *hooks, const struct handler *handler,
-			    struct hook *hook)
+static struct error *attach(struct hooks *hooks, const struct handler *handler, struct hook *hook)
 {
-	int event;
-
-	if (handler->tracepoint) {
-		TRY(open_classic_event(handler->tracepoint, sched_getcpu(), &event));
-		hook->link = bpf_program__attach_perf_event(hook->program, event);
-	} else if (hook->program == hooks->object->progs.on_submission) {
+	if (handler->tracepoint)
+		return attach_classic(hooks, handler->tracepoint, bpf_program__fd(hook->program));
+	if (hook->program == hooks->object->progs.on_submission) {
 		hook->link = bpf_program__attach_raw_tracepoint(
 			hook->program, hooks->support.submission_tracepoint);
 	} else {
@@ -80,6 +69,27 @@ static struct error *attach(const struct hooks *hooks, const struct handler *han
 	return NULL;
 }
 
+static struct error *attach_points(struct hooks *hooks)
+{
+	struct point_hook *points = BUFFER_ELEMENTS(&hooks->point_hooks, struct point_hook);
+	size_t count = 0;
+
+	for (size_t index = 0; index < BUFFER_COUNT(&hooks->point_hooks, struct point_hook);
+	     index++) {
+		struct point_hook point = points[index];
+
+		for (int i = 0; i < HANDLER_COUNT && point.program < 0; i++)
+			if (hooks->each[i].is_wanted &&
+			    handlers[i].site_kinds >> point.site->kind & 1)
+				point.program = bpf_program__fd(hooks->each[i].program);
+		if (point.program >= 0)
+			points[count++] = point;
+	}
+	return count ? points_attach(&hooks->point_links, points, count,
+				     hooks->support.has_uprobe_multi)
+		     : NULL;
+}
+
 struct error *hooks_attach(struct hooks *hooks, const struct targets *targets)
 {
 	TRY(locate_tracer(hooks));
@@ -87,9 +97,10 @@ struct error *hooks_attach(struct hooks *hooks, const struct targets *targets)
 	TRY(hooks_list(hooks, &targets->tids, LISTED_THREAD));
 	TRY(hooks_list(hooks, &targets->excluded_pids, LISTED_EXCLUDED));
 	for (int i = 0; i < HANDLER_COUNT; i++)
-		if (hooks->each[i].is_wanted && handlers[i].role != ROLE_CALLED)
+		if (hooks->each[i].is_wanted && handlers[i].role != ROLE_CALLED &&
+		    handlers[i].role != ROLE_POINT)
 			TRY(attach(hooks, &handlers[i], &hooks->each[i]));
-	return NULL;
+	return attach_points(hooks);
 }
 
 struct error *hooks_visit_tasks(struct hooks *hooks)
@@ -115,14 +126,14 @@ struct error *hooks_visit_tasks(struct hooks *hooks)
 
 struct losses hooks_count_skips(struct hooks *hooks)
 {
-	struct losses losses = { 0 };
+	struct losses losses = { points_count_misses(&hooks->point_links) };
 
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		struct hook *hook = &hooks->each[i];
 		struct bpf_prog_info info = { 0 };
 		uint32_t size = sizeof(info);
 
-		if (!hook->link || handlers[i].role == ROLE_SUPPORT ||
+		if (!hook->is_wanted || handlers[i].role == ROLE_SUPPORT ||
 		    bpf_obj_get_info_by_fd(bpf_program__fd(hook->program), &info, &size))
 			continue;
 		*(handlers[i].role == ROLE_NOTICE ? &losses.notices : &losses.events) +=
@@ -137,34 +148,18 @@ int hooks_hold_requests(const struct hooks *hooks)
 	return bpf_map__fd(hooks->object->maps.hold_requests);
 }
 
-static void *destroy_link(void *link)
-{
-	bpf_link__destroy(link);
-	return NULL;
-}
-
 void hooks_detach(struct hooks *hooks)
 {
-	pthread_t waiters[HANDLER_COUNT];
-	int waiting = 0;
-
-	/* Closing a perf event waits for RCU, and such waits can overlap. */
 	for (int i = HANDLER_COUNT; i-- > 0;) {
-		struct bpf_link *link = hooks->each[i].link;
-
+		bpf_link__destroy(hooks->each[i].link);
 		hooks->each[i].link = NULL;
-		if (link && handlers[i].tracepoint &&
-		    !pthread_create(&waiters[waiting], NULL, destroy_link, link))
-			waiting++;
-		else
-			bpf_link__destroy(link);
 	}
-	while (waiting)
-		pthread_join(waiters[--waiting], NULL);
+	points_detach(&hooks->point_links);
 }
 
 void hooks_deinit(struct hooks *hooks)
 {
 	hooks_detach(hooks);
+	buffer_deinit(&hooks->point_hooks);
 	capture_bpf__destroy(hooks->object);
 }

@@ -3,6 +3,7 @@
 
 #include "live/drainers.h"
 #include "live/handlers.h"
+#include "live/points.h"
 
 struct hooks {
 	struct capture_bpf *object;
@@ -15,6 +16,9 @@ struct hooks {
 		struct bpf_link *link;
 		uint64_t counted_skips;
 	} each[HANDLER_COUNT];
+	/* An array of struct point_hook. One with no program of its own gets its handler's. */
+	struct buffer point_hooks;
+	struct point_links point_links;
 	/* BPF's clock less calltap's, which differ in a time namespace. */
 	int64_t clock_offset;
 };

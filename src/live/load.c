@@ -79,6 +79,9 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 	/* Its buckets are made at once, whether it is used or not. */
 	if (!selection_has(&loader->config->selection, host_abis[0], RING_OPERATION_SLOT))
 		bpf_map__set_max_entries(object->maps.operations, 1);
+	if (hooks->support.has_uprobe_multi)
+		bpf_program__set_expected_attach_type(object->progs.on_uprobe,
+						      (int)ATTACH_UPROBE_MULTI);
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		struct bpf_program *program =
 			bpf_object__find_program_by_name(object->obj, handlers[i].program);
@@ -235,5 +238,6 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 		error = rulebook_finish(&rulebook, &hooks->object->bss->tables,
 					hooks->object->bss->plan_ops);
 	rulebook_deinit(&rulebook);
+	hooks->point_hooks = rulebook.point_hooks;
 	return error;
 }

@@ -9,6 +9,7 @@ live_sources += files(
   'kernel_types.c',
   'killer.c',
   'load.c',
+  'points.c',
   'ring.c',
   'rules.c',
   'session.c',

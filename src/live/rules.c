@@ -1,6 +1,7 @@
 #include "live/rules.h"
 
 #include "base/memory.h"
+#include "live/points.h"
 
 static uint8_t special_flags(const struct syscall *syscall)
 {
@@ -78,6 +79,22 @@ static struct error *compile_abi(const struct live_config *config, size_t index,
 	return NULL;
 }
 
+static struct error *compile_sites(struct rulebook *rulebook)
+{
+	const struct buffer *sites = &rulebook->config->sites;
+
+	for (uint32_t index = 0; index < BUFFER_COUNT(sites, struct site); index++) {
+		const struct site *site = &BUFFER_ELEMENTS(sites, struct site)[index];
+		uint16_t first_op;
+
+		TRY(plans_add_site(&rulebook->plans, site, &first_op));
+
+		struct point_hook hook = { site, -1, point_cookie(index, first_op) };
+		BUFFER_PUSH(&rulebook->point_hooks, hook);
+	}
+	return NULL;
+}
+
 static void *compile_abis(void *argument)
 {
 	struct rulebook *rulebook = argument;
@@ -85,7 +102,7 @@ static void *compile_abis(void *argument)
 	TRY(abi_set_wait(rulebook->config->abis));
 	for (size_t index = 0; index < HOST_ABIS; index++)
 		TRY(compile_abi(rulebook->config, index, &rulebook->plans, &rulebook->tables));
-	return NULL;
+	return compile_sites(rulebook);
 }
 
 struct error *rulebook_start(struct rulebook *rulebook, const struct live_config *config,

@@ -8,6 +8,8 @@ struct rulebook {
 	const struct live_config *config;
 	struct tables tables;
 	struct plans plans;
+	/* An array of struct point_hook, with no programs yet. It outlasts the rulebook. */
+	struct buffer point_hooks;
 	struct thread thread;
 };
 

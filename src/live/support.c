@@ -1,10 +1,8 @@
 #include "live/support.h"
 
 #include <bpf/bpf.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/capability.h>
-#include <sys/mount.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -114,6 +112,7 @@ static bool search_btf(const struct btf *btf, struct kernel_support *support)
 		if (name[0] != 'b')
 			continue;
 		support->has_cast |= !strcmp(name, "bpf_rdonly_cast");
+		support->has_uprobe_multi |= !strcmp(name, "bpf_uprobe_multi_link");
 		support->has_exec_tracepoint |= !strcmp(name, "btf_trace_sched_prepare_exec");
 		if (!strcmp(name, "btf_trace_io_uring_submit_sqe"))
 			support->submission_tracepoint = "io_uring_submit_sqe";
@@ -147,34 +146,5 @@ struct error *probe_kernel(struct kernel_support *support, struct btf **types)
 	if (!support->has_jit && !is_accepted(may_goto, 0))
 		return failure("before Linux 6.9, calltap needs the BPF JIT; try: sudo sysctl "
 			       "net.core.bpf_jit_enable=1");
-	return NULL;
-}
-
-static int open_tracefs(void)
-{
-	static const char usual[] = "/sys/kernel/tracing";
-
-	if (!access("/sys/kernel/tracing/events", F_OK))
-		return open(usual, O_PATH | O_CLOEXEC);
-
-	AUTO_CLOSE int context = fsopen("tracefs", FSOPEN_CLOEXEC);
-	if (context < 0 || fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
-		return -1;
-	return fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY);
-}
-
-struct error *find_tracepoint(const char *name, uint64_t *id)
-{
-	AUTO_FREE char *path = format_string("events/%s/id", name);
-	AUTO_CLOSE int root = open_tracefs();
-	AUTO_CLOSE int file = root < 0 ? -1 : openat(root, path, O_RDONLY | O_CLOEXEC);
-	char digits[24] = "";
-
-	if (file < 0 || read(file, digits, sizeof(digits) - 1) <= 0)
-		return failure(
-			"cannot read %s from tracefs, which this kernel's hooks need: %m; try: "
-			"sudo mount -t tracefs none /sys/kernel/tracing",
-			path);
-	*id = strtoull(digits, NULL, 10);
 	return NULL;
 }

@@ -17,6 +17,7 @@ struct kernel_support {
 	/* The BTF ids of structs that start with a 64-bit and a 32-bit integer. */
 	uint32_t word_struct, int_struct;
 	bool has_exec_tracepoint;
+	bool has_uprobe_multi;
 	/* NULL if there is no io_uring. */
 	const char *submission_tracepoint;
 	bool is_cqe_in_arguments;
@@ -26,6 +27,3 @@ struct error *check_privilege(void);
 struct error *check_btf(void);
 /* Needs both of those. Gives the kernel's BTF too, for the caller to free. */
 struct error *probe_kernel(struct kernel_support *support, struct btf **types);
-
-/* Finds a classic tracepoint's id, without changing the system's mounts. */
-struct error *find_tracepoint(const char *name, uint64_t *id);

@@ -16,6 +16,22 @@ struct json_format {
 
 #define PRINT_KEY(out, key) PRINT_LITERAL(out, ",\"" key "\":")
 
+static void print_text(struct json_format *json, const char *member, struct name text,
+		       struct buffer *out)
+{
+	json_values_begin(&json->values, out, member);
+	json->values.sink.put(&json->values.sink, &(struct value){ VALUE_STRING, .bytes = text.text,
+								   .size = text.length });
+}
+
+static void print_arguments(struct json_format *json, const struct event *event, struct buffer *out)
+{
+	PRINT_LITERAL(out, ",\"args\":{");
+	json_values_begin(&json->values, out, "args");
+	decode_arguments(event, &json->options.limits, &json->values.sink);
+	buffer_append_char(out, '}');
+}
+
 static void print_task(struct json_format *json, const struct record *record, struct buffer *out)
 {
 	PRINT_KEY(out, "pid");
@@ -27,10 +43,8 @@ static void print_task(struct json_format *json, const struct record *record, st
 		print_unsigned(out, record->cpu);
 	}
 	PRINT_KEY(out, "comm");
-	json_values_begin(&json->values, out, "comm");
-	json->values.sink.put(&json->values.sink,
-			      &(struct value){ VALUE_STRING, .bytes = record->comm,
-					       .size = strnlen(record->comm, COMM_SIZE) });
+	print_text(json, "comm", (struct name){ record->comm, strnlen(record->comm, COMM_SIZE) },
+		   out);
 }
 
 static void print_result(struct json_format *json, const struct event *event, struct buffer *out)
@@ -75,11 +89,22 @@ static void print_call(struct json_format *json, const struct event *event, stru
 		PRINT_LITERAL(out, ",\"abi\":\"i386\"");
 	PRINT_LITERAL(out, ",\"name\":\"");
 	print_syscall_name(out, event);
-	PRINT_LITERAL(out, "\",\"args\":{");
-	json_values_begin(&json->values, out, "args");
-	decode_arguments(&whole, &json->options.limits, &json->values.sink);
-	buffer_append_char(out, '}');
+	buffer_append_char(out, '"');
+	print_arguments(json, &whole, out);
 	print_result(json, &whole, out);
+}
+
+static void print_point(struct json_format *json, const struct event *event, struct buffer *out)
+{
+	print_task(json, event->record, out);
+	if (event->point->kind == POINT_PRINT) {
+		PRINT_KEY(out, "text");
+		print_text(json, "text", decode_printed_text(event), out);
+		return;
+	}
+	PRINT_KEY(out, "name");
+	print_text(json, "name", event->point->name, out);
+	print_arguments(json, event, out);
 }
 
 static void print_signal(struct json_format *json, const struct event *event, struct buffer *out)
@@ -127,16 +152,24 @@ static void write_event(struct format *format, const struct event *event, struct
 		[RECORD_EXIT] = OPENER("exit"),
 		[RECORD_LOST] = OPENER("lost"),
 	};
+	static const struct name point_openers[] = {
+		[POINT_PROBE] = OPENER("probe"),
+		[POINT_TRACEPOINT] = OPENER("tracepoint"),
+		[POINT_FAULT] = OPENER("fault"),
+		[POINT_PRINT] = OPENER("print"),
+	};
 	struct json_format *json = container_of(format, struct json_format, format);
 	const struct record *record = event->record;
 
 	/* A call is one object, written when all of it is known. */
 	if (event->view == VIEW_BEGUN)
 		return;
-	print_name(out, &openers[record->kind]);
+	print_name(out, event->point ? &point_openers[event->point->kind] : &openers[record->kind]);
 	print_unsigned(out, record->time);
 	if (record->kind == RECORD_CALL)
 		print_call(json, event, out);
+	else if (event->point)
+		print_point(json, event, out);
 	else if (record->kind == RECORD_SIGNAL)
 		print_signal(json, event, out);
 	else if (record->kind == RECORD_EXIT)

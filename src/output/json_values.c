@@ -1,5 +1,7 @@
 #include "output/json_values.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "output/print.h"
 
@@ -159,6 +161,13 @@ static void print_integer(struct json_values *values, const struct value *value)
 
 	if (type->meaning == MEANING_ADDRESS) {
 		print_address(out, value->number);
+	} else if (type->meaning == MEANING_FLOAT) {
+		/* JSON has no numbers for infinity and NaN. */
+		const char *quote = isfinite(float_of(value)) ? "" : "\"";
+
+		buffer_append_string(out, quote);
+		print_float(out, value);
+		buffer_append_string(out, quote);
 	} else if (constant || type->meaning == MEANING_FLAGS) {
 		buffer_append_char(out, '"');
 		if (constant)
@@ -198,6 +207,13 @@ static void put(struct value_sink *sink, const struct value *value)
 		print_integer(values, value);
 	} else if (value->kind == VALUE_ADDRESS) {
 		print_address(values->out, value->number);
+	} else if (value->kind == VALUE_ABSENT) {
+		struct buffer *note = begin_note(values, NOTE_ABSENT);
+
+		PRINT_LITERAL(values->out, "null");
+		print_place(values, values->depth, note);
+		buffer_append_char(note, ':');
+		print_string(note, value->bytes, value->size);
 	} else if (value->kind >= VALUE_STRUCT) {
 		buffer_append_char(values->out, value->kind == VALUE_STRUCT ? '{' : '[');
 		values->levels[++values->depth] = (struct json_level){ 0 };
@@ -243,7 +259,8 @@ void json_values_begin(struct json_values *values, struct buffer *line, const ch
 void json_values_end_line(struct json_values *values)
 {
 	static const struct name openers[NOTE_COUNT] = { NAME(",\"out\":{"), NAME(",\"fds\":{"),
-							 NAME(",\"cut\":["), NAME(",\"bytes\":{") };
+							 NAME(",\"cut\":["), NAME(",\"bytes\":{"),
+							 NAME(",\"absent\":{") };
 
 	for (int kind = 0; kind < NOTE_COUNT; kind++) {
 		struct buffer *note = &values->notes[kind];

@@ -6,10 +6,11 @@
 
 /* Members that follow `args`. Each is written only if it has something in it. */
 enum json_note {
-	NOTE_OUT,   /* what became of arguments that are both read and written */
-	NOTE_FDS,   /* paths by fd */
-	NOTE_CUT,   /* the values that are longer than shown */
-	NOTE_BYTES, /* in hex, the strings that are not UTF-8 */
+	NOTE_OUT,    /* what became of arguments that are both read and written */
+	NOTE_FDS,    /* paths by fd */
+	NOTE_CUT,    /* the values that are longer than shown */
+	NOTE_BYTES,  /* in hex, the strings that are not UTF-8 */
+	NOTE_ABSENT, /* why the values that are null have none */
 	NOTE_COUNT,
 };
 

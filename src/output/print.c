@@ -1,5 +1,9 @@
 #include "output/print.h"
 
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 enum {
 	LONGEST_NUMBER = 24
 };
@@ -69,6 +73,34 @@ void print_decimal(struct buffer *out, const struct value *value)
 		print_signed(out, (int64_t)value->number);
 	else
 		print_unsigned(out, value->number);
+}
+
+double float_of(const struct value *value)
+{
+	union {
+		uint64_t bits;
+		double number;
+	} wide = { value->number };
+	union {
+		uint32_t bits;
+		float number;
+	} narrow = { (uint32_t)value->number };
+
+	return value->type->size == sizeof(float) ? narrow.number : wide.number;
+}
+
+void print_float(struct buffer *out, const struct value *value)
+{
+	bool is_narrow = value->type->size == sizeof(float);
+	double number = float_of(value);
+	char text[32];
+
+	for (int digits = is_narrow ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+		snprintf(text, sizeof(text), "%.*g", digits, number);
+		if ((is_narrow ? strtof(text, NULL) : strtod(text, NULL)) == number)
+			break;
+	}
+	buffer_append_string(out, text);
 }
 
 void print_fixed_point(struct buffer *out, uint64_t thousandths, unsigned width)

@@ -26,6 +26,9 @@ void print_signed(struct buffer *out, int64_t number);
 /* With `0x` or `0` in front, unless it is zero. */
 void print_in_radix(struct buffer *out, uint64_t number, unsigned radix);
 void print_decimal(struct buffer *out, const struct value *value);
+/* The fewest digits that read back as the same number. */
+void print_float(struct buffer *out, const struct value *value);
+double float_of(const struct value *value);
 /* `thousandths` / 1000, with three decimals, right-aligned in `width` columns. */
 void print_fixed_point(struct buffer *out, uint64_t thousandths, unsigned width);
 

@@ -130,6 +130,8 @@ static void write_event(struct format *format, const struct event *event, struct
 	text_values_begin(&text->values);
 	if (record->kind == RECORD_CALL)
 		print_call(text, event, line_start);
+	else if (event->point)
+		text_values_print_point(&text->values, event);
 	else if (record->kind == RECORD_SIGNAL)
 		print_signal(text, event);
 	else

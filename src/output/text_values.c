@@ -1,6 +1,7 @@
 #include "output/text_values.h"
 
 #include "base/memory.h"
+#include "decode/decode.h"
 #include "output/print.h"
 
 void write_colour(struct text_values *values, enum colour colour)
@@ -64,6 +65,8 @@ static void print_integer(struct text_values *values, const struct value *value)
 		print_address(out, value->number);
 	else if (type->meaning == MEANING_HEX || type->meaning == MEANING_OCTAL)
 		print_in_radix(out, value->number, type->meaning == MEANING_HEX ? 16 : 8);
+	else if (type->meaning == MEANING_FLOAT)
+		print_float(out, value);
 	else if (type->constants)
 		print_enum(out, value);
 	else
@@ -143,6 +146,8 @@ static void put(struct value_sink *sink, const struct value *value)
 		print_address(values->out, value->number);
 	else if (value->kind == VALUE_WORD)
 		buffer_append(values->out, value->bytes, value->size);
+	else if (value->kind == VALUE_ABSENT)
+		print_quoted(values, value, COLOUR_DIM, "<>");
 	else
 		print_quoted(values, value, COLOUR_STRING, "\"\"");
 	if (value->is_cut)
@@ -171,6 +176,26 @@ static void close_container(struct value_sink *sink, const struct value *value)
 		outer->shown--;
 	}
 	outer->has_nonzero |= !is_all_zero;
+}
+
+void text_values_print_point(struct text_values *values, const struct event *event)
+{
+	struct buffer *out = values->out;
+
+	set_colour(values, COLOUR_CALL);
+	print_escaped(out, event->point->name.text, event->point->name.length, '\0');
+	set_colour(values, COLOUR_PLAIN);
+	if (event->point->kind == POINT_PRINT) {
+		struct name text = decode_printed_text(event);
+
+		buffer_append_char(out, ':');
+		print_escaped(out, text.text, text.length, '\0');
+		return;
+	}
+	buffer_append_char(out, '(');
+	text_values_begin(values);
+	decode_arguments(event, &values->options->limits, &values->sink);
+	buffer_append_char(out, ')');
 }
 
 void text_values_init(struct text_values *values, const struct format_options *options)

@@ -32,6 +32,8 @@ struct text_values {
 void text_values_init(struct text_values *values, const struct format_options *options);
 /* Starts a list of values, with commas between them and nothing around them. */
 void text_values_begin(struct text_values *values);
+/* A probe, a tracepoint, a fault or a printed line: its name, and what it carries. */
+void text_values_print_point(struct text_values *values, const struct event *event);
 void write_colour(struct text_values *values, enum colour colour);
 
 static inline void set_colour(struct text_values *values, enum colour colour)

@@ -62,6 +62,9 @@ struct operand place_scalar(struct context *context);
 op_index compile_scalar(const struct context *context, const struct type *type,
 			struct operand place, op_index next);
 
+/* Follows what is in the object at `here`. */
+op_index compile_contents(struct context context, const struct type *type, op_index next);
+
 #define LEFT(operand) .left = (operand).base, .offset = (operand).offset
 #define RIGHT(operand) .right = (operand).base, .value = (operand).offset
 #define CONSTANT(number) ((struct operand){ REGISTER_ZERO, number })

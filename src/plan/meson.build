@@ -1,4 +1,5 @@
 core_sources += files(
   'expression.c',
   'plan.c',
+  'site.c',
 )

@@ -6,8 +6,8 @@
 
 typedef op_index compile_function(struct context context, const struct type *type, op_index next);
 
-/* Copies the object itself, and follows what is in it. */
-static compile_function compile_copy, compile_contents;
+/* Copies the object itself. */
+static compile_function compile_copy;
 
 static struct op *op_at(const struct context *context, op_index index)
 {
@@ -330,7 +330,7 @@ static op_index compile_sharing(struct context context, const struct type *type,
 	return compile_expression(context, type->length, total, first);
 }
 
-static op_index compile_contents(struct context context, const struct type *type, op_index next)
+op_index compile_contents(struct context context, const struct type *type, op_index next)
 {
 	switch (type->kind) {
 	case TYPE_INTEGER:

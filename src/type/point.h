@@ -7,7 +7,7 @@ enum point_kind {
 	POINT_PROBE,
 	POINT_TRACEPOINT,
 	POINT_FAULT,
-	POINT_PRINT,
+	POINT_PRINT, /* its text is its first chunk, a CHUNK_VALUE of any length */
 };
 
 struct point {

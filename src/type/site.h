@@ -44,6 +44,7 @@ enum site_kind {
 	SITE_USER_RETURN,   /* the return from the function that starts there */
 	SITE_TRACEPOINT,    /* the one whose id is `offset` */
 	SITE_FAULT,	    /* the perf software event `offset` */
+	SITE_NONE,	    /* nothing is attached: a user's program raises it */
 };
 
 struct site {
@@ -53,6 +54,6 @@ struct site {
 	uint64_t offset;
 	/* Where in the file an SDT marker's semaphore is, or 0. */
 	uint64_t semaphore;
-	/* One for each of the point's parameters. */
+	/* One for each of the point's parameters. NULL for a SITE_NONE. */
 	const struct fetch *fetches;
 };

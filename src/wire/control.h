@@ -32,6 +32,28 @@ enum {
 	HOST_ABIS = 2
 };
 
+/* What a point's program is told of the site that it runs at. */
+static inline __u64 point_cookie(__u32 site, __u16 first_op)
+{
+	return (__u64)first_op << 32 | site;
+}
+
+static inline __u32 cookie_site(__u64 cookie)
+{
+	return (__u32)cookie;
+}
+
+static inline __u16 cookie_plan(__u64 cookie)
+{
+	return (__u16)(cookie >> 32);
+}
+
+/* What a fault's terms start from. */
+struct fault {
+	__u64 address;
+	__u64 instruction;
+};
+
 enum scope {
 	SCOPE_COMMAND, /* calltap's child, from its execve on */
 	SCOPE_LISTED,  /* the processes and threads in the `listed` map */

@@ -5,6 +5,7 @@
 
 enum plan_register {
 	REGISTER_ARGUMENT = 0, /* the first of six */
+	REGISTER_CONTEXT = 0,  /* for a point: the address that its terms start from */
 	REGISTER_RESULT = 6,
 	REGISTER_ZERO,
 	REGISTER_TEMPORARY, /* and all that follow */
@@ -36,6 +37,19 @@ enum opcode {
 	OP_FD,
 	/* Captures the name of the process LEFT. */
 	OP_PID,
+	/*
+	 * For points. Captures the low `width` bytes of LEFT as the parameter `value`, or with a
+	 * `target` as more of it. Goes to `less` if a load has failed. Acts as OP_SPACE too.
+	 */
+	OP_VALUE,
+	/* Memory is in the enum space `limit` from here on. A point's OP_LOAD can say that too. */
+	OP_SPACE,
+};
+
+enum space {
+	SPACE_UNCHANGED,
+	SPACE_USER,
+	SPACE_KERNEL
 };
 
 /* Ops are numbered from 1: a successor of PLAN_END ends the plan. */

@@ -57,6 +57,9 @@ enum call_flag {
 	/* Set in user space, on a call whose return was lost, or came after the trace's end. */
 	CALL_RESULT_LOST = 1 << 8,
 	CALL_UNFINISHED = 1 << 9,
+	/* A point whose parts follow each other on their CPU, whatever the task is in the midst of.
+	 */
+	CALL_ON_CPU = 1 << 10,
 };
 
 /* Chunks follow it. */

@@ -1,0 +1,212 @@
+#include "live/points.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <sched.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/thread.h"
+#include "live/cpus.h"
+
+struct point_link {
+	int fd;
+	bool is_kprobe;
+};
+
+static struct error *keep_link(struct point_links *links, const struct site *site, int fd)
+{
+	struct point_link link = { fd, site->kind <= SITE_KERNEL_RETURN };
+	const char *name = site->point.name.text;
+
+	if (fd >= 0) {
+		BUFFER_PUSH(&links->each, link);
+		return NULL;
+	}
+	if (errno == EACCES || errno == EPERM)
+		return failure("cannot attach %s: %m; that needs root, or CAP_SYS_ADMIN", name);
+	if (errno == EMFILE)
+		return failure("cannot attach %s: %m; name fewer events, or raise `ulimit -Hn`",
+			       name);
+	if (site->kind >= SITE_TRACEPOINT)
+		return failure("cannot attach %s: %m; leave it out", name);
+	return failure("the kernel will not probe %s+%#" PRIx64
+		       " for %s: %m; try another function or line",
+		       site->target ?: "0", site->offset, name);
+}
+
+static struct error *describe_probe(const struct site *site, struct perf_event_attr *attributes)
+{
+	const char *kind = site->kind <= SITE_KERNEL_RETURN ? "kprobe" : "uprobe";
+	AUTO_FREE char *type = read_file("/sys/bus/event_source/devices/%s/type", kind);
+
+	if (!type)
+		return failure("cannot attach %s: this kernel has no %ss; boot one with "
+			       "CONFIG_%cPROBE_EVENTS=y",
+			       site->point.name.text, kind, kind[0] == 'k' ? 'K' : 'U');
+	attributes->type = (uint32_t)strtoul(type, NULL, 10);
+	attributes->config = site->semaphore << 32 |
+			     (site->kind == SITE_KERNEL_RETURN || site->kind == SITE_USER_RETURN);
+	attributes->config1 = (uintptr_t)site->target;
+	attributes->config2 = site->offset;
+	return NULL;
+}
+
+static struct error *attach_event(struct point_links *links, const struct point_hook *hook,
+				  const struct perf_event_attr *attributes, int cpu)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, options, .perf_event.bpf_cookie = hook->cookie);
+	/* The link keeps the event open. */
+	AUTO_CLOSE int event =
+		(int)syscall(SYS_perf_event_open, attributes, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+
+	return keep_link(
+		links, hook->site,
+		event < 0 ? -1 : bpf_link_create(hook->program, event, BPF_PERF_EVENT, &options));
+}
+
+static struct error *attach_fault(struct point_links *links, const struct point_hook *hook)
+{
+	struct perf_event_attr attributes = { PERF_TYPE_SOFTWARE, sizeof(attributes),
+					      hook->site->offset, .sample_period = 1 };
+	AUTO_BUFFER struct buffer cpus = { 0 };
+
+	TRY(read_online_cpus(&cpus));
+	for (size_t i = 0; i < BUFFER_COUNT(&cpus, int); i++)
+		TRY(attach_event(links, hook, &attributes, BUFFER_ELEMENTS(&cpus, int)[i]));
+	return NULL;
+}
+
+/* Its program runs on every CPU, whichever one the event is opened on. */
+static struct error *attach_one(struct point_links *links, const struct point_hook *hook)
+{
+	struct perf_event_attr attributes = { PERF_TYPE_TRACEPOINT, sizeof(attributes),
+					      hook->site->offset };
+
+	if (hook->site->kind == SITE_FAULT)
+		return attach_fault(links, hook);
+	if (hook->site->kind != SITE_TRACEPOINT)
+		TRY(describe_probe(hook->site, &attributes));
+	return attach_event(links, hook, &attributes, sched_getcpu());
+}
+
+/* One link for many uprobes, which also detach with one wait. */
+static struct error *attach_many(struct point_links *links, const struct point_hook *hooks,
+				 size_t count)
+{
+	AUTO_FREE uint64_t *offsets = allocate(3 * count * sizeof(*offsets));
+	uint64_t *semaphores = offsets + count, *cookies = semaphores + count;
+	struct {
+		uint32_t program, target, attach_type, link_flags;
+		uint64_t path, offsets, semaphores, cookies;
+		uint32_t count, is_return;
+	} request = { (uint32_t)hooks->program,
+		      0,
+		      ATTACH_UPROBE_MULTI,
+		      0,
+		      (uintptr_t)hooks->site->target,
+		      (uintptr_t)offsets,
+		      (uintptr_t)semaphores,
+		      (uintptr_t)cookies,
+		      (uint32_t)count,
+		      hooks->site->kind == SITE_USER_RETURN };
+
+	/* At one address, the uprobe that is attached last runs first. */
+	for (size_t i = 0; i < count; i++) {
+		const struct point_hook *hook = &hooks[count - 1 - i];
+
+		offsets[i] = hook->site->offset;
+		semaphores[i] = hook->site->semaphore;
+		cookies[i] = hook->cookie;
+	}
+	return keep_link(links, hooks->site,
+			 (int)syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request)));
+}
+
+static int compare_links(const struct point_hook *a, const struct point_hook *b)
+{
+	return (int)a->site->kind - (int)b->site->kind ?: a->program - b->program ?: strcmp(a->site->target ?: "", b->site->target ?: "");
+}
+
+static int compare_hooks(const void *left, const void *right)
+{
+	const struct point_hook *a = left, *b = right;
+
+	return compare_links(a, b) ?: (a->site > b->site) - (a->site < b->site);
+}
+
+struct error *points_attach(struct point_links *links, struct point_hook *hooks, size_t count,
+			    bool has_uprobe_multi)
+{
+	qsort(hooks, count, sizeof(*hooks), compare_hooks);
+	for (size_t first = 0, end; first < count; first = end) {
+		enum site_kind kind = hooks[first].site->kind;
+
+		end = first + 1;
+		if (has_uprobe_multi && (kind == SITE_USER || kind == SITE_USER_RETURN)) {
+			while (end < count && !compare_links(&hooks[first], &hooks[end]))
+				end++;
+			TRY(attach_many(links, hooks + first, end - first));
+		} else if (kind != SITE_NONE) {
+			TRY(attach_one(links, &hooks[first]));
+		}
+	}
+	return NULL;
+}
+
+uint64_t points_count_misses(struct point_links *links)
+{
+	uint64_t before = links->counted_misses, total = 0;
+
+	for (size_t i = 0; i < BUFFER_COUNT(&links->each, struct point_link); i++) {
+		const struct point_link *link =
+			&BUFFER_ELEMENTS(&links->each, struct point_link)[i];
+		/* A kprobe's struct bpf_link_info, which has this from Linux 6.7 on. */
+		struct {
+			uint64_t other[6], missed;
+		} info = { 0 };
+
+		if (link->is_kprobe)
+			bpf_obj_get_info_by_fd(link->fd, &info, &(uint32_t){ sizeof(info) });
+		total += info.missed;
+	}
+	links->counted_misses = MAX(total, before);
+	return links->counted_misses - before;
+}
+
+struct closers {
+	const struct point_links *links;
+	size_t next;
+};
+
+static void *close_links(void *argument)
+{
+	struct closers *closers = argument;
+	const struct buffer *each = &closers->links->each;
+	size_t index;
+
+	while ((index = __atomic_fetch_add(&closers->next, 1, __ATOMIC_RELAXED)) <
+	       BUFFER_COUNT(each, struct point_link))
+		close(BUFFER_ELEMENTS(each, struct point_link)[index].fd);
+	return NULL;
+}
+
+/* Closing each waits for RCU, and such waits can overlap. */
+void points_detach(struct point_links *links)
+{
+	struct closers closers = { links };
+	struct thread threads[64] = { 0 };
+
+	for (size_t i = 1;
+	     i < MIN(COUNT_OF(threads), BUFFER_COUNT(&links->each, struct point_link)); i++)
+		error_destroy(thread_start(&threads[i], "calltap-detach", close_links, &closers));
+	close_links(&closers);
+	for (size_t i = 0; i < COUNT_OF(threads); i++)
+		thread_join(&threads[i]);
+	buffer_deinit(&links->each);
+}
