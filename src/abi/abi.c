@@ -156,6 +156,21 @@ void abi_destroy(struct abi *abi)
 	free(abi);
 }
 
+const struct type *abi_find_struct(struct abi *abi, const char *tag)
+{
+	struct parser *parser = abi->parser;
+	struct symbol *symbol = lexer_intern(&parser->lexer, tag, strlen(tag));
+	const struct token *source = symbol->bindings[NAMESPACE_TYPE].source;
+
+	if (!source || !token_is(source, "struct"))
+		return NULL;
+	if (setjmp(parser->on_error)) {
+		error_destroy(parser->error);
+		return NULL;
+	}
+	return resolve(parser, symbol, NAMESPACE_TYPE)->type;
+}
+
 static void visit_symbols(struct parser *parser, const struct declaration_visitor *visitor)
 {
 	for (struct symbol *symbol = parser->lexer.symbols; symbol; symbol = symbol->hh.next) {

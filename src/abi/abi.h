@@ -58,6 +58,9 @@ extern const struct description_file builtin_descriptions[];
 struct error *abi_create(enum abi_id id, const struct description_file *files, struct abi **abi);
 void abi_destroy(struct abi *abi);
 
+/* Returns NULL unless the descriptions declare `struct TAG`. Only one thread may call this. */
+const struct type *abi_find_struct(struct abi *abi, const char *tag);
+
 /* For checks of the descriptions: builds every declaration, used or not, and passes it on. */
 struct declaration_visitor {
 	void (*type)(const struct name *name, const struct type *type, void *context);
