@@ -16,6 +16,7 @@ subdir('decode')
 subdir('filter')
 subdir('output')
 subdir('strace')
+subdir('summary')
 subdir('live')
 subdir('cli')
 

@@ -14,6 +14,16 @@ void buffer_deinit(struct buffer *buffer)
 	*buffer = (struct buffer){ 0 };
 }
 
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *text = format_string_v(format, arguments);
+	va_end(arguments);
+	buffer_append_string(buffer, text);
+}
+
 bool ids_contain(const struct buffer *ids, uint32_t id)
 {
 	for (size_t i = 0; i < BUFFER_COUNT(ids, uint32_t); i++)

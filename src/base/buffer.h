@@ -45,6 +45,16 @@ static inline void buffer_append_char(struct buffer *buffer, char c)
 	buffer_append(buffer, &c, 1);
 }
 
+static inline void buffer_repeat(struct buffer *buffer, char c, size_t count)
+{
+	memset(buffer_reserve(buffer, count), c, count);
+	buffer->size += count;
+}
+
+/* Too slow for the path of every event. */
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
 /* For buffers that serve as arrays. */
 #define BUFFER_PUSH(buffer, element) buffer_append(buffer, &(element), sizeof(element))
 #define BUFFER_COUNT(buffer, type) ((buffer)->size / sizeof(type))

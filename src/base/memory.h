@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* -1, 0 or 1, for sorting. */
+#define ORDER_OF(left, right) (((left) > (right)) - ((left) < (right)))
 #define UNUSED __attribute__((unused))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 

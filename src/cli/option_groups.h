@@ -34,7 +34,7 @@ struct option_group {
 };
 
 extern const struct option_group target_options, event_options, filter_options, output_options,
-	buffer_options;
+	summary_options, buffer_options;
 
 /* Turns syscalls off if only other events are named. It needs every group's sites. */
 struct error *settle_syscalls(struct options *options);

@@ -28,8 +28,8 @@ static const struct option_spec other_specs[] = {
 static const struct option_group other_options = { "Other", other_specs, NULL, settle_syscalls };
 
 const struct option_group *const option_groups[] = {
-	&target_options, &event_options, &filter_options, &output_options, &buffer_options,
-	&other_options,	 NULL,
+	&target_options,  &event_options,  &filter_options, &output_options,
+	&summary_options, &buffer_options, &other_options,  NULL,
 };
 
 enum {

@@ -44,6 +44,7 @@ struct options {
 		FORMAT_STRACE
 	} format_kind;
 	struct strace_options strace;
+	struct summary_options summary;
 	enum colour_choice colour;
 	uint64_t string_limit;
 	const char *output;

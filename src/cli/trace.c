@@ -38,6 +38,8 @@ static struct error *trace_to_output(struct options *options, struct command *co
 
 	struct format *format;
 	TRY(create_format(options, &format));
+	if (options->live.summary)
+		format = summary_format_create(options->live.summary, format);
 
 	struct printer printer;
 	printer_init(&printer, format, &destination);

@@ -6,6 +6,7 @@
 #include "abi/selection.h"
 #include "base/buffer.h"
 #include "filter/filter.h"
+#include "summary/summary.h"
 #include "type/site.h"
 
 struct targets {
@@ -32,6 +33,8 @@ struct live_config {
 	struct limits limits;
 	struct event_filter filter;
 	struct targets targets;
+	/* NULL if none is wanted. */
+	struct summary *summary;
 	uint64_t delay_ns;
 	/* For each CPU. 0: as suits the machine and the limits. */
 	uint64_t ring_size;

@@ -1,5 +1,6 @@
 live_sources += files(
   'carriers.c',
+  'cgroups.c',
   'command.c',
   'cpus.c',
   'drainers.c',

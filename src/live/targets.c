@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fts.h>
 #include <linux/magic.h>
-#include <mntent.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,6 +12,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "live/cgroups.h"
 #include "live/command.h"
 #include "live/cpus.h"
 
@@ -30,20 +30,6 @@ struct error *targets_set_user(struct targets *targets, const char *user)
 	targets->has_uid = true;
 	targets->uid = account ? account->pw_uid : (uid_t)number;
 	return NULL;
-}
-
-static char *find_cgroup_mount(void)
-{
-	FILE *mounts = setmntent("/proc/self/mounts", "re");
-	const struct mntent *mount;
-	char *path = NULL;
-
-	while (mounts && !path && (mount = getmntent(mounts)))
-		if (!strcmp(mount->mnt_type, "cgroup2"))
-			path = format_string("%s", mount->mnt_dir);
-	if (mounts)
-		endmntent(mounts);
-	return path;
 }
 
 /* A cgroup's id is the inode number of its directory. Returns 0 for any other path. */

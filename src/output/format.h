@@ -23,6 +23,9 @@ struct format {
 	void (*begin)(struct format *format, const struct trace_info *info, struct buffer *out);
 	void (*pause)(struct format *format, struct buffer *out);
 	void (*finish)(struct format *format, struct buffer *out);
+	/* If not NULL, it runs after that until it returns false, to write a long ending in parts.
+	 */
+	bool (*write_more)(struct format *format, struct buffer *out);
 };
 
 struct format *text_format_create(const struct format_options *options);

@@ -59,13 +59,8 @@ static void print_result(struct json_format *json, const struct event *event, st
 		if (event->record->flags & CALL_UNFINISHED)
 			PRINT_LITERAL(out, ",\"unfinished\":true");
 	} else if (is_error(result)) {
-		const char *name = error_name((int)-result).name;
-
 		PRINT_LITERAL(out, "-1,\"errno\":\"");
-		if (name)
-			buffer_append_string(out, name);
-		else
-			print_signed(out, -result);
+		print_error_name(out, (int)-result);
 		buffer_append_char(out, '"');
 	} else {
 		json_values_begin(&json->values, out, "ret");

@@ -4,6 +4,16 @@
 #include "decode/decode.h"
 #include "output/print.h"
 
+void print_error_name(struct buffer *out, int number)
+{
+	const char *name = error_name(number).name;
+
+	if (name)
+		buffer_append_string(out, name);
+	else
+		print_signed(out, number);
+}
+
 void print_failure(struct buffer *out, int64_t result)
 {
 	struct error_name error = error_name((int)-result);

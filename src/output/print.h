@@ -15,10 +15,8 @@ static inline void print_name(struct buffer *out, const struct name *name)
 /* Fills a line with spaces, from `column` up to `wanted`. */
 static inline void print_padding(struct buffer *out, size_t column, size_t wanted)
 {
-	if (column >= wanted)
-		return;
-	memset(buffer_reserve(out, wanted - column), ' ', wanted - column);
-	out->size += wanted - column;
+	if (column < wanted)
+		buffer_repeat(out, ' ', wanted - column);
 }
 
 void print_unsigned(struct buffer *out, uint64_t number);
@@ -42,6 +40,8 @@ void print_signal_name(struct buffer *out, const struct event *event, int number
 void print_escaped(struct buffer *out, const char *bytes, size_t size, char closer);
 
 /* phrases.c */
+/* Such as ENOENT, or the number if it has no name. */
+void print_error_name(struct buffer *out, int number);
 void print_failure(struct buffer *out, int64_t result);
 void print_exit(struct buffer *out, const struct event *event);
 /* Whole lines. */

@@ -12,6 +12,12 @@ static void write_pending(struct printer *printer)
 	printer->sink.is_done = printer->error;
 }
 
+static void write_if_full(struct printer *printer)
+{
+	if (printer->destination->pending.size >= FLUSH_SIZE)
+		write_pending(printer);
+}
+
 static void print_event(struct event_sink *sink, const struct event *event)
 {
 	struct printer *printer = container_of(sink, struct printer, sink);
@@ -19,8 +25,7 @@ static void print_event(struct event_sink *sink, const struct event *event)
 	if (sink->is_done)
 		return;
 	printer->format->write(printer->format, event, &printer->destination->pending);
-	if (printer->destination->pending.size >= FLUSH_SIZE)
-		write_pending(printer);
+	write_if_full(printer);
 }
 
 void printer_init(struct printer *printer, struct format *format, struct destination *destination)
@@ -45,8 +50,13 @@ void printer_flush(struct printer *printer)
 
 struct error *printer_finish(struct printer *printer)
 {
-	if (printer->format->finish)
-		printer->format->finish(printer->format, &printer->destination->pending);
+	struct format *format = printer->format;
+	struct buffer *out = &printer->destination->pending;
+
+	if (format->finish)
+		format->finish(format, out);
+	while (format->write_more && !printer->error && format->write_more(format, out))
+		write_if_full(printer);
 	write_pending(printer);
 
 	struct error *error = printer->error;

@@ -148,6 +148,9 @@ enum chunk_kind {
 	CHUNK_VALUE,
 	/* The name of the process `key`. */
 	CHUNK_COMM,
+	/* For summaries, with no bytes: the task's cgroup, and how long it was off the CPU. */
+	CHUNK_CGROUP,
+	CHUNK_OFF_CPU,
 	/* The event's stack: see event/frames.h. User space makes it from the last three kinds. */
 	CHUNK_FRAMES,
 	/* The path of the fd `key`. User space makes it from the next two kinds. */

@@ -1,0 +1,77 @@
+/* Summaries in place of the lines, or after them. */
+#include "base/memory.h"
+#include "cli/option_groups.h"
+#include "cli/values.h"
+#include "live/cgroups.h"
+
+enum {
+	/* The most messages that sendmmsg and recvmmsg take. */
+	LARGEST_BATCH = 1024
+};
+
+static struct error *want_only_summary(struct options *options, const char *value UNUSED)
+{
+	options->summary.place = SUMMARY_ONLY;
+	return NULL;
+}
+
+static struct error *want_lines_too(struct options *options, const char *value UNUSED)
+{
+	options->summary.place = SUMMARY_AFTER_LINES;
+	return NULL;
+}
+
+static struct error *set_mode(struct options *options, const char *value)
+{
+	options->summary.place = options->summary.place ?: SUMMARY_ONLY;
+	return parse_choice("--summary-mode", value, "thread|total|cgroup|file",
+			    &options->summary.mode);
+}
+
+static const struct option_spec specs[] = {
+	{ 's', "summary", NULL, "no lines, only each call's count, errors and times",
+	  want_only_summary },
+	{ 'S', "with-summary", NULL, "the lines, and then that summary", want_lines_too },
+	{ 0, "summary-mode", "MODE", "sum up by thread, total, cgroup or file", set_mode },
+	{ 0, "errno-summary", NULL, "also count each error", SETS(summary.shows_errors) },
+	{ 0, "histogram", NULL, "also draw how long the calls took",
+	  SETS(summary.shows_histograms) },
+	{ 0 },
+};
+
+static void choose_style(struct options *options)
+{
+	struct summary_options *summary = &options->summary;
+
+	if (options->dialect) {
+		summary->style = SUMMARY_STRACE;
+		summary->mode = SUMMARY_TOTAL;
+	} else if (options->format_kind == FORMAT_JSON) {
+		summary->style = SUMMARY_JSON;
+	}
+}
+
+static struct error *settle(struct options *options)
+{
+	struct summary_options *summary = &options->summary;
+	struct live_config *live = &options->live;
+
+	if (!summary->place && (summary->shows_errors || summary->shows_histograms))
+		summary->place = SUMMARY_ONLY;
+	if (!summary->place)
+		return NULL;
+	choose_style(options);
+	if (summary->place == SUMMARY_ONLY && summary->mode == SUMMARY_BY_FILE)
+		live->limits.elements = LARGEST_BATCH;
+	summary->limits = live->limits;
+	summary->name_cgroup = cgroup_path_of;
+	live->summary = summary_create(summary);
+	return NULL;
+}
+
+static void deinit(struct options *options)
+{
+	summary_destroy(options->live.summary);
+}
+
+const struct option_group summary_options = { "Summaries", specs, NULL, settle, deinit };
