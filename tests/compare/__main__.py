@@ -1,6 +1,7 @@
 """Runs programs under strace and calltap, and shows the lines that differ. Needs root."""
 import argparse
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from .programs import GUEST_PROGRAMS, PROGRAMS
 from .reference import VERSION, fetch_strace
+from .sweep import write_calls
 from .traces import Comparison, call_name, compare
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,9 +26,11 @@ def parse_arguments() -> argparse.Namespace:
                         help=f"the reference (default: {VERSION}, fetched with micromamba)")
     parser.add_argument("--flags", type=shlex.split, default=[], help="for both: --flags='-v -y'")
     parser.add_argument("--examples", type=int, default=2, metavar="N",
-                        help="differences shown for each syscall (default: 2)")
+                        help="kinds of difference shown for each syscall (default: 2)")
     parser.add_argument("--calls", action="store_true",
                         help="run the programs of tests/programs/calls instead of real ones")
+    parser.add_argument("--sweep", action="store_true",
+                        help="pretend to make every x86-64 call, with each command and flag")
     parser.add_argument("--only", metavar="NAME,...", help=f"of: {' '.join(PROGRAMS)}")
     parser.add_argument("command", nargs=argparse.REMAINDER,
                         help="a command to run instead, in an empty directory")
@@ -47,7 +51,10 @@ def known_commands(wants_calls: bool) -> dict[str, list[str]]:
     return {name: ["sh", "-c", script] for name, script in scripts.items()}
 
 
-def chosen_commands(arguments: argparse.Namespace) -> dict[str, list[str]]:
+def chosen_commands(arguments: argparse.Namespace, scratch: Path) -> dict[str, list[str]]:
+    if arguments.sweep:
+        write_calls(scratch / "calls")
+        return {"sweep": [str(BUILD / "tests/programs/pretend"), str(scratch / "calls")]}
     if arguments.command:
         program = find_program(arguments.command[0])
         return {Path(program).name: [program, *arguments.command[1:]]}
@@ -59,6 +66,13 @@ def chosen_commands(arguments: argparse.Namespace) -> dict[str, list[str]]:
         if not arguments.calls:
             find_program(name)
     return {name: commands[name] for name in names}
+
+
+def kind_of(expected: str, actual: str) -> tuple[str, ...]:
+    """The words around where two lines part, without their numbers."""
+    common = len(os.path.commonprefix([expected, actual]))
+    return tuple(re.sub(r"0x\w+|\d+", "0", line[max(common - 12, 0):])[:24]
+                 for line in (expected, actual))
 
 
 def print_difference(expected: str, actual: str) -> None:
@@ -81,19 +95,19 @@ def main() -> None:
         find_program("micromamba")
     strace = find_program(arguments.strace or str(fetch_strace()))
     overall = Comparison()
-    for name, command in chosen_commands(arguments).items():
-        with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, command in chosen_commands(arguments, Path(scratch)).items():
             comparison = compare(find_program(arguments.calltap), strace, arguments.flags,
-                                 command, Path(scratch))
-        print_share(name, comparison)
-        overall.equal += comparison.equal
-        overall.differences += comparison.differences
+                                 command, Path(tempfile.mkdtemp(dir=scratch)))
+            print_share(name, comparison)
+            overall.equal += comparison.equal
+            overall.differences += comparison.differences
 
     counts = Counter(call_name(theirs or ours) for theirs, ours in overall.differences)
     for name, count in counts.most_common():
         print(f"{name}: {count} differ")
         own = [pair for pair in overall.differences if call_name(pair[0] or pair[1]) == name]
-        for pair in list(dict.fromkeys(own))[:arguments.examples]:
+        for pair in list({kind_of(*pair): pair for pair in own}.values())[:arguments.examples]:
             print_difference(*pair)
     print_share("all", overall)
 

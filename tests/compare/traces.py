@@ -67,8 +67,8 @@ def compare(calltap: str, strace: str, flags: list[str], command: list[str],
             scratch: Path) -> Comparison:
     ours, theirs, work = scratch / "calltap.txt", scratch / "strace.txt", scratch / "work"
     work.mkdir()
-    mode = ["strace", "-f", *flags] if flags else ["--format", "strace"]
-    subprocess.run([calltap, *mode, "-o", ours, strace, "-f", *flags, "-o", theirs, *command],
+    flags = ["-f", *flags]
+    subprocess.run([calltap, "strace", *flags, "-o", ours, strace, *flags, "-o", theirs, *command],
                    cwd=work, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, timeout=900)
     actual, comparison = lines_by_thread(ours), Comparison()
     for index, (tid, lines) in enumerate(lines_by_thread(theirs).items()):

@@ -15,6 +15,7 @@ foreach name : ['contents', 'load', 'tasks', 'uring']
   executable(name, name + '.c', syscall_numbers, link_with: scenario, dependencies: threads)
 endforeach
 
+executable('pretend', 'pretend.c')
 executable('tally', 'tally.c')
 shared_module('sabotage', 'sabotage.c', name_prefix: '')
 executable('loaded', 'loaded.c', dependencies: libbpf)
