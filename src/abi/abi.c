@@ -112,6 +112,7 @@ static void build_tables(struct abi *abi)
 	struct symbol *unknown = lexer_intern(&parser->lexer, "unknown", strlen("unknown"));
 	abi->unknown = resolve(parser, unknown, NAMESPACE_SYSCALL)->syscall;
 	abi->signal = named_type(parser, "signal");
+	abi->netlink_protocol = named_type(parser, "netlink_protocol");
 	abi->siginfo = named_type(parser, "delivered_siginfo");
 	for (int slot = 0; slot < SYSCALL_SLOTS; slot++)
 		if (numbered[slot])

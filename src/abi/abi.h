@@ -42,7 +42,7 @@ struct abi {
 	const struct syscall *syscalls[SYSCALL_SLOTS];
 	/* Stands in for any of those. */
 	const struct syscall *unknown;
-	const struct type *signal;
+	const struct type *signal, *netlink_protocol;
 	const struct type *siginfo;
 	struct parser *parser;
 };

@@ -65,6 +65,8 @@ static const struct expression *parse_arguments(struct parser *parser, const str
 		return EXPRESSION(parser, .kind = EXPRESSION_SHARE, .left = first);
 	if (token_is(function, "ret_or"))
 		return EXPRESSION(parser, .kind = EXPRESSION_RESULT, .left = first);
+	if (token_is(function, "socket_kind"))
+		return EXPRESSION(parser, .kind = EXPRESSION_SOCKET, .left = first);
 	if (token_is(function, "fitted"))
 		return EXPRESSION(parser, .kind = EXPRESSION_FITTED, .left = first);
 	if (!token_is(function, "min") && !token_is(function, "max"))

@@ -287,7 +287,7 @@ static const struct type *parse_arguments(struct parser *parser, const struct to
 	};
 	static const char *const meanings[] = {
 		[MEANING_HEX] = "hex", [MEANING_OCTAL] = "oct", [MEANING_ADDRESS] = "address",
-		[MEANING_FD] = "fd",   [MEANING_PID] = "pid",
+		[MEANING_FD] = "fd",   [MEANING_PID] = "pid",	[MEANING_INTERFACE] = "interface",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(functions); i++)

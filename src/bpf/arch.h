@@ -32,6 +32,11 @@ INLINE __u64 stack_pointer(const struct pt_regs *regs)
 	return regs->sp;
 }
 
+INLINE __u64 instruction_pointer(const struct pt_regs *regs)
+{
+	return regs->ip;
+}
+
 INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *arguments)
 {
 	if (is_compat) {
@@ -84,6 +89,11 @@ INLINE __u64 stack_pointer(const struct pt_regs *regs)
 	return regs->sp;
 }
 
+INLINE __u64 instruction_pointer(const struct pt_regs *regs)
+{
+	return regs->pc;
+}
+
 INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *arguments)
 {
 	(void)is_compat;
@@ -129,6 +139,11 @@ INLINE int syscall_number(const struct pt_regs *regs)
 INLINE __u64 stack_pointer(const struct pt_regs *regs)
 {
 	return regs->gprs[15];
+}
+
+INLINE __u64 instruction_pointer(const struct pt_regs *regs)
+{
+	return regs->psw.addr;
 }
 
 INLINE void read_arguments(const struct pt_regs *regs, bool is_compat, __u64 *arguments)

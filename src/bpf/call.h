@@ -235,6 +235,18 @@ INLINE void recognize_call(const struct run *run, const struct task_struct *task
 		demultiplex(run, is_compat);
 }
 
+/* For a record that has just begun. */
+INLINE void capture_instruction(struct capture *capture, const struct pt_regs *regs)
+{
+	struct chunk *chunk = (struct chunk *)capture->chunks;
+
+	if (!(settings.details & DETAIL_INSTRUCTION))
+		return;
+	chunk->key = instruction_pointer(regs);
+	chunk->kind = CHUNK_INSTRUCTION;
+	end_chunk(capture, chunk, 0, CHUNK_WHOLE);
+}
+
 INLINE void begin_record(struct task_state *state, const struct task_struct *task, __u16 flags)
 {
 	struct capture *capture = &state->capture;

@@ -76,8 +76,11 @@ INLINE long read_string(const struct run *run, void *to, __u64 size, __u64 addre
 INLINE long measure_string(void *string, __u64 size);
 /* Sends the chunks so far, and returns whether the call may capture more. */
 INLINE bool send_part(struct capture *capture);
-INLINE void capture_fd(const struct run *run, __u32 fd);
-INLINE void capture_comm(const struct run *run, __u32 pid);
+/* The key's low half is the fd or the pid. */
+INLINE void capture_fd(const struct run *run, __u64 key);
+INLINE void capture_comm(const struct run *run, __u64 key);
+INLINE void capture_interfaces(const struct run *run);
+INLINE __u32 socket_kind(const struct run *run, __u32 fd);
 
 /* Returns a chunk with room for a piece, or NULL. end_chunk() keeps it. */
 INLINE struct chunk *begin_chunk(struct capture *capture, __u16 kind, __u64 key)
@@ -185,6 +188,23 @@ INLINE __u64 load(const struct run *run, __u64 address, __u32 width)
 	return width == sizeof(__u16) ? *(const unaligned_u16 *)bytes : *bytes;
 }
 
+INLINE __u32 capture_socket_kind(const struct run *run, __u32 fd)
+{
+	__u32 kind = socket_kind(run, fd);
+	struct chunk *chunk = kind ? begin_chunk(run->capture, CHUNK_SOCKET_KIND, fd) : 0;
+
+	if (chunk) {
+		*(unaligned_u32 *)chunk->bytes = kind;
+		end_chunk(run->capture, chunk, sizeof(kind), CHUNK_WHOLE);
+	}
+	return kind;
+}
+
+INLINE __u64 key_of_id(const struct op *op, __u32 id)
+{
+	return op->value * KEY_OF_RESULT | id;
+}
+
 INLINE __u32 branch(const struct op *op, __u64 left, __u64 right)
 {
 	if (op->width == sizeof(__u32)) {
@@ -207,7 +227,7 @@ INLINE bool plan_step(const struct run *run)
 
 	if (code == OP_FD) {
 		if (!run->hit)
-			capture_fd(run, left);
+			capture_fd(run, key_of_id(op, left));
 	} else if (code == OP_COPY || code == OP_STRING) {
 		__u64 total = operate(OP_MIN, right, op->limit) * op->width;
 
@@ -217,7 +237,12 @@ INLINE bool plan_step(const struct run *run)
 		next = branch(op, left, right);
 	} else if (code == OP_PID) {
 		if (!run->hit)
-			capture_comm(run, left);
+			capture_comm(run, key_of_id(op, left));
+	} else if (code == OP_SOCKET_KIND && !run->hit) {
+		capture->registers[op->target % REGISTER_COUNT] = capture_socket_kind(run, left);
+	} else if (code == OP_INTERFACES) {
+		if (!run->hit)
+			capture_interfaces(run);
 	} else {
 		capture->registers[op->target % REGISTER_COUNT] =
 			code == OP_LOAD ? load(run, left, op->width) : operate(code, left, right);

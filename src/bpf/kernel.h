@@ -23,19 +23,19 @@ enum {
 
 #if defined(__TARGET_ARCH_x86_64)
 struct pt_regs {
-	unsigned long di, si, dx, r10, r8, r9, bx, cx, bp, sp, orig_ax;
+	unsigned long di, si, dx, r10, r8, r9, bx, cx, bp, sp, ip, orig_ax;
 };
 #elif defined(__TARGET_ARCH_aarch64)
 struct pt_regs {
 	__u64 regs[31];
-	__u64 sp;
+	__u64 sp, pc;
 	__u64 orig_x0;
 	__s32 syscallno;
 };
 #elif defined(__TARGET_ARCH_s390x)
 struct pt_regs {
 	struct {
-		unsigned long mask;
+		unsigned long mask, addr;
 	} psw;
 	unsigned long gprs[16];
 	unsigned long orig_gpr2;
@@ -81,6 +81,8 @@ struct super_block {
 };
 
 struct inode {
+	unsigned short i_mode;
+	__u32 i_rdev;
 	struct super_block *i_sb;
 	unsigned long i_ino;
 	void *i_private;
@@ -120,6 +122,8 @@ struct path {
 
 struct file {
 	struct path f_path;
+	struct inode *f_inode;
+	void *private_data;
 };
 
 struct fdtable {
@@ -132,7 +136,7 @@ struct files_struct {
 };
 
 struct fs_struct {
-	struct path root;
+	struct path root, pwd;
 };
 
 struct proc_ns_operations {
@@ -195,6 +199,7 @@ struct task_struct {
 	void *mm;
 	struct fs_struct *fs;
 	struct files_struct *files;
+	struct nsproxy *nsproxy;
 	struct signal_struct *signal;
 	struct sigpending {
 		struct {

@@ -1,13 +1,14 @@
 /* Captures what an fd or a pid stands for at this moment. */
 #pragma once
 
-#include "bpf/targets.h"
+#include "bpf/files.h"
 
 enum {
 	/* A path that is deeper than this is sent with every call. */
 	SIGNED_DEPTH = 16,
 	LONGEST_NAME = 255,
 	NSFS_MAGIC = 0x6e736673,
+	AT_FDCWD = -100,
 };
 
 /* A place on the way from a file up to the root. */
@@ -17,19 +18,11 @@ struct walk {
 	struct task_state *state;
 };
 
-INLINE __u64 file_of(__u64 task, __u32 fd)
+/* `path` is the address of a struct path. */
+INLINE void walk_start(struct walk *walk, __u64 path)
 {
-	__u64 table = WORD_AT(WORD_AT(task, task_struct, files), files_struct, fdt);
-
-	if (fd >= INT_AT(table, fdtable, max_fds))
-		return 0;
-	return kernel_word(WORD_AT(table, fdtable, fd) + fd * sizeof(void *));
-}
-
-INLINE void walk_start(struct walk *walk, __u64 file)
-{
-	walk->mount = WORD_AT(file, file, f_path.mnt) - FIELD_OFFSET(mount, mnt);
-	walk->dentry = WORD_AT(file, file, f_path.dentry);
+	walk->mount = WORD_AT(path, path, mnt) - FIELD_OFFSET(mount, mnt);
+	walk->dentry = WORD_AT(path, path, dentry);
 }
 
 INLINE bool is_mount_root(const struct walk *walk)
@@ -63,11 +56,11 @@ INLINE __u64 mix(__u64 hash, __u64 word)
  * A hash of all that the file's path is made of, or 0 if that is too much. It changes when the fd
  * is put on another file, and when the file or a directory above it is renamed or unlinked.
  */
-INLINE __u64 path_signature(__u64 file)
+INLINE __u64 path_signature(__u64 path)
 {
 	struct walk walk;
 
-	walk_start(&walk, file);
+	walk_start(&walk, path);
 
 	__u64 hash = WORD_AT(WORD_AT(walk.dentry, dentry, d_inode), inode, i_ino);
 	__u64 link = WORD_AT(walk.dentry, dentry, d_hash.pprev);
@@ -113,21 +106,21 @@ LOOP_BODY(capture_next_name, struct walk *walk)
 }
 
 /* Follows d_path(), which syscall hooks may not call. */
-VERIFIED_ONCE int capture_path(struct task_state *state, __u32 fd, __u64 file)
+VERIFIED_ONCE int capture_path(struct task_state *state, __u64 key, __u64 path)
 {
-	struct chunk *chunk = state ? begin_chunk(&state->capture, CHUNK_FD, fd) : 0;
+	struct chunk *chunk = state ? begin_chunk(&state->capture, CHUNK_FD, key) : 0;
 	struct walk walk = { .state = state };
 
 	if (!chunk)
 		return 0;
-	walk_start(&walk, file);
+	walk_start(&walk, path);
 
 	struct file_identity *identity = (struct file_identity *)chunk->bytes;
 	__u64 inode = WORD_AT(walk.dentry, dentry, d_inode);
 	bool is_root = WORD_AT(walk.dentry, dentry, d_parent) == walk.dentry;
 
 	identity->inode = WORD_AT(inode, inode, i_ino);
-	identity->magic = WORD_AT(WORD_AT(inode, inode, i_sb), super_block, s_magic);
+	identity->magic = magic_of(inode);
 	identity->flags =
 		!is_root && !WORD_AT(walk.dentry, dentry, d_hash.pprev) ? FILE_DELETED : 0;
 	if (WORD_AT(WORD_AT(walk.dentry, dentry, d_op), dentry_operations, d_dname) &&
@@ -148,27 +141,38 @@ VERIFIED_ONCE int capture_path(struct task_state *state, __u32 fd, __u64 file)
 	return 0;
 }
 
-INLINE void capture_fd(const struct run *run, __u32 fd)
+INLINE void capture_changed_path(struct task_state *state, __u64 key, __u64 path)
 {
-	struct task_state *state = (struct task_state *)run->capture;
-	__u64 file = settings.captures_paths ? file_of(state->task, fd) : 0;
-
-	if (!file)
-		return;
-
-	__u64 signature = path_signature(file);
-	__u64 *cached = &state->fd_signatures[fd % FD_CACHE_SLOTS];
+	__u64 signature = path_signature(path);
+	__u64 *cached = &state->fd_signatures[key % FD_CACHE_SLOTS];
 
 	if (signature && signature == *cached) {
-		struct chunk *chunk = begin_chunk(run->capture, CHUNK_SAME_FD, fd);
+		struct chunk *chunk = begin_chunk(&state->capture, CHUNK_SAME_FD, key);
 
 		if (chunk)
-			end_chunk(run->capture, chunk, 0, CHUNK_WHOLE);
+			end_chunk(&state->capture, chunk, 0, CHUNK_WHOLE);
 		return;
 	}
 	*cached = signature;
 	state->has_new_path = true;
-	capture_path(state, fd, file);
+	capture_path(state, key, path);
+}
+
+INLINE void capture_fd(const struct run *run, __u64 key)
+{
+	struct task_state *state = (struct task_state *)run->capture;
+
+	if (!settings.captures_paths)
+		return;
+
+	__u64 file = file_of(state->task, key), path = file + FIELD_OFFSET(file, f_path);
+	if (settings.details & DETAIL_CWD && key == (__u32)AT_FDCWD)
+		path = WORD_AT(state->task, task_struct, fs) + FIELD_OFFSET(fs_struct, pwd);
+	else if (!file)
+		return;
+	capture_changed_path(state, key, path);
+	if (settings.details & DETAILS_OF_FILES)
+		capture_file_details(state, key, file);
 }
 
 /* Looks the number up in the xarray of the pid namespace that the task lives in. */
@@ -196,15 +200,13 @@ INLINE __u64 find_task(__u64 asking_task, __u32 number)
 		entry = kernel_word(node + FIELD_OFFSET(xa_node, slots) +
 				    slot % (1 << SLOT_BITS) * sizeof(void *));
 	}
-
-	__u64 link = WORD_AT(entry, pid, tasks);
-	return link ? link - FIELD_OFFSET(task_struct, pid_links) : 0;
+	return task_of_pid(entry);
 }
 
-VERIFIED_ONCE int capture_process_name(struct task_state *state, __u32 pid)
+VERIFIED_ONCE int capture_process_name(struct task_state *state, __u64 key)
 {
-	__u64 task = state && (int)pid > 0 ? find_task(state->task, pid) : 0;
-	struct chunk *chunk = task ? begin_chunk(&state->capture, CHUNK_COMM, pid) : 0;
+	__u64 task = state && (int)key > 0 ? find_task(state->task, key) : 0;
+	struct chunk *chunk = task ? begin_chunk(&state->capture, CHUNK_COMM, key) : 0;
 
 	if (!chunk)
 		return 0;
@@ -216,8 +218,8 @@ VERIFIED_ONCE int capture_process_name(struct task_state *state, __u32 pid)
 	return 0;
 }
 
-INLINE void capture_comm(const struct run *run, __u32 pid)
+INLINE void capture_comm(const struct run *run, __u64 key)
 {
 	if (settings.captures_paths)
-		capture_process_name((struct task_state *)run->capture, pid);
+		capture_process_name((struct task_state *)run->capture, key);
 }

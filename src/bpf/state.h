@@ -107,6 +107,12 @@ INLINE __u32 kernel_int(__u64 address)
 	return KERNEL_LOAD(__u32, cast_types.integer, address);
 }
 
+INLINE __u16 kernel_short(__u64 address)
+{
+	return kernel_int(address) >> (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 16 : 0);
+}
+
 #define FIELD_OFFSET(tag, field) bpf_core_field_offset(((struct tag *)0)->field)
 #define WORD_AT(address, tag, field) kernel_word((__u64)(address) + FIELD_OFFSET(tag, field))
 #define INT_AT(address, tag, field) kernel_int((__u64)(address) + FIELD_OFFSET(tag, field))
+#define SHORT_AT(address, tag, field) kernel_short((__u64)(address) + FIELD_OFFSET(tag, field))

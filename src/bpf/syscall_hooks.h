@@ -52,6 +52,7 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
 	begin_record(state, task, 0);
+	capture_instruction(&state->capture, regs);
 	run_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END);
 	hold_entry(state);
 }
@@ -72,6 +73,7 @@ INLINE bool recover_entry(struct task_state *state, const struct task_struct *ta
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
 	begin_record(state, task, CALL_NO_START | (is_trapped ? CALL_NO_RESULT : 0));
+	capture_instruction(&state->capture, regs);
 	return true;
 }
 

@@ -73,6 +73,10 @@ INLINE void send_signal(struct task_struct *task, int number, __u64 info, enum s
 		bpf_probe_read_kernel(record.info.bytes, SIGINFO_SIZE, (void *)info);
 	}
 	record.info.number = number;
+	/* The saved registers of a task that runs on another CPU are out of date. */
+	if (settings.details & DETAIL_INSTRUCTION &&
+	    (state->task == bpf_get_current_task() || state->stage >= STAGE_BUSY))
+		record.instruction = instruction_pointer((void *)bpf_task_pt_regs(task));
 	send_notice(&record.head, sizeof(record));
 }
 

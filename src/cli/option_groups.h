@@ -20,6 +20,8 @@ struct option_spec {
 #define SETS(member) .flag = offsetof(struct options, member)
 
 struct error *ask_for_help(struct options *options, const char *value);
+/* -y, which says more the second time. */
+struct error *show_more_of_fds(struct options *options, const char *value);
 struct error *ask_for_version(struct options *options, const char *value);
 
 /* Any of the functions may be NULL. */

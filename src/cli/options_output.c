@@ -1,4 +1,5 @@
 /* Where the trace goes, and how it looks. */
+#include "base/memory.h"
 #include "cli/option_groups.h"
 #include "cli/values.h"
 
@@ -29,6 +30,15 @@ static struct error *set_colour(struct options *options, const char *value)
 	return parse_choice("--color", value, "auto|always|never", &options->colour);
 }
 
+struct error *show_more_of_fds(struct options *options, const char *value UNUSED)
+{
+	struct strace_options *strace = &options->strace;
+
+	strace->details |= strace->shows_paths ? DETAILS_OF_FILES : 0;
+	strace->shows_paths = true;
+	return NULL;
+}
+
 static const struct option_spec specs[] = {
 	{ 'o', "output", "FILE", "write there, not to standard error; - is standard output",
 	  set_output },
@@ -36,6 +46,8 @@ static const struct option_spec specs[] = {
 	{ 'T', "time", NULL, "times on the monotonic clock, not since the first event",
 	  SETS(format.has_absolute_times) },
 	{ 0, "string-limit", "N", "bytes shown of each data buffer (32)", set_string_limit },
+	{ 'y', "show-fds", NULL, "name every fd and pid; twice, add socket endpoints and devices",
+	  show_more_of_fds },
 	{ 0, "show-zeros", NULL, "also show arguments and fields that are zero",
 	  SETS(format.shows_zeros) },
 	{ 0, "show-cpu", NULL, "show each event's CPU", SETS(format.shows_cpu) },
@@ -52,10 +64,15 @@ static void set_defaults(struct options *options)
 
 static struct error *settle(struct options *options)
 {
-	options->live.limits = options->format.limits = limits_for((uint32_t)options->string_limit);
+	options->format.limits = limits_for((uint32_t)options->string_limit);
 	strace_options_set_limit(&options->strace, (uint32_t)options->string_limit);
-	if (options->format_kind == FORMAT_STRACE)
-		options->live.limits = options->strace.limits;
+	if (options->strace.shows_paths)
+		options->format.limits.details =
+			options->strace.limits.details | DETAIL_RESULT_PIDS;
+	options->live.limits = options->format_kind == FORMAT_STRACE ? options->strace.limits
+								     : options->format.limits;
+	if (options->live.filter.paths.names.size)
+		options->live.limits.details |= DETAIL_LISTED_FDS;
 	return NULL;
 }
 

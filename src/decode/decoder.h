@@ -43,6 +43,7 @@ struct decoder {
 	const struct name *owner;
 	/* The phase in which outputs were captured, or PHASE_ENTRY if none were. */
 	enum phase phase;
+	bool is_in_result;
 	/* What the enclosing TYPE_SHARING has left. */
 	uint64_t shared;
 	const struct chunk *first_chunk, *end_chunk;
@@ -66,6 +67,9 @@ bool load_field(const struct object *object, const struct field *field, uint64_t
 /* evaluate.c. Returns false if the value depends on something that was not captured. */
 bool evaluate(struct decoder *decoder, const struct object *here,
 	      const struct expression *expression, uint64_t *value);
+
+/* identity.c: adds what an fd, a pid or the index of an interface stood for, if that is known. */
+void identify(struct decoder *decoder, struct value *value);
 
 /* walk.c */
 void walk(struct decoder *decoder, struct object *object);

@@ -57,6 +57,13 @@ static bool evaluate_fitted(struct decoder *decoder, const struct object *here,
 	return true;
 }
 
+static uint32_t socket_kind(struct decoder *decoder, uint32_t fd)
+{
+	const struct chunk *chunk = find_chunk(decoder, CHUNK_SOCKET_KIND, fd);
+
+	return chunk && chunk->size == sizeof(uint32_t) ? *(const uint32_t *)chunk->bytes : 0;
+}
+
 bool evaluate(struct decoder *decoder, const struct object *here,
 	      const struct expression *expression, uint64_t *value)
 {
@@ -80,6 +87,11 @@ bool evaluate(struct decoder *decoder, const struct object *here,
 			return false;
 		*value = MIN(*value, decoder->shared);
 		decoder->shared -= *value;
+		return true;
+	case EXPRESSION_SOCKET:
+		if (!evaluate(decoder, here, expression->left, value))
+			return false;
+		*value = socket_kind(decoder, (uint32_t)*value);
 		return true;
 	case EXPRESSION_BINARY:
 		if (!evaluate(decoder, here, expression->left, value) ||

@@ -9,6 +9,7 @@ core_sources += files(
   'hook_register.c',
   'hook_socket.c',
   'hooks.c',
+  'identity.c',
   'memory.c',
   'point.c',
   'sequence.c',

@@ -25,16 +25,10 @@ struct value value_for(const struct decoder *decoder, const struct object *objec
 void put_integer(struct decoder *decoder, const struct object *object, uint64_t number)
 {
 	struct value value = value_for(decoder, object, VALUE_INTEGER);
-	enum meaning meaning = object->type->meaning;
 
 	value.number = number;
-	if (meaning == MEANING_FD || meaning == MEANING_PID) {
-		const struct chunk *chunk = find_chunk(
-			decoder, meaning == MEANING_FD ? CHUNK_PATH : CHUNK_COMM, (uint32_t)number);
-
-		value.bytes = chunk ? (const char *)chunk->bytes : NULL;
-		value.size = chunk ? chunk->size : 0;
-	}
+	if (object->type->meaning >= MEANING_FD && object->type->meaning <= MEANING_INTERFACE)
+		identify(decoder, &value);
 	decoder->sink->put(decoder->sink, &value);
 }
 
@@ -337,8 +331,7 @@ void decode_result(const struct event *event, const struct limits *limits, struc
 	decoder.scope = &(struct scope){ NULL, &parameters };
 	if (!settle(&decoder, &result) || result.type->kind == TYPE_NONE)
 		result.type = &plain;
-	/* What an argument with the same number stood for says nothing about the result. */
-	decoder.cursors[CHUNK_PATH] = decoder.cursors[CHUNK_COMM] = decoder.end_chunk;
+	decoder.is_in_result = true;
 	walk(&decoder, &result);
 }
 

@@ -97,6 +97,18 @@ static inline const struct chunk *first_chunk_of(const struct event *event)
 	return is_notice(event) ? end_of_chunks(event) : (const void *)(call_of(event->record) + 1);
 }
 
+/* Where the task was at a call or a signal, or 0 if that was not captured. */
+static inline uint64_t event_instruction(const struct event *event)
+{
+	const struct chunk *first = (const struct chunk *)(call_of(event->record) + 1);
+
+	if (event->record->kind == RECORD_SIGNAL)
+		return ((const struct signal_record *)event->record)->instruction;
+	if (!event->syscall || event->size == sizeof(struct call_record))
+		return 0;
+	return first->kind == CHUNK_INSTRUCTION ? first->key : 0;
+}
+
 /* Where the record stands in the timeline. */
 static inline uint64_t record_position(const struct record *record)
 {

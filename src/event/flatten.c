@@ -10,6 +10,15 @@ enum {
 	PID_FS_MAGIC_NUMBER = 0x50494446
 };
 
+static const char deleted[] = " (deleted)";
+
+size_t size_without_deleted(const char *path, size_t size)
+{
+	size_t mark = strlen(deleted);
+
+	return size > mark && !memcmp(path + size - mark, deleted, mark) ? size - mark : size;
+}
+
 void path_cache_deinit(struct path_cache *cache)
 {
 	for (int slot = 0; slot < FD_CACHE_SLOTS; slot++)
@@ -52,7 +61,7 @@ static void name_pseudo_file(const struct file_identity *file, const char *name,
 	default:
 		buffer_append_char(path, '/');
 		buffer_append_string(path, name);
-		buffer_append_string(path, " (deleted)");
+		buffer_append_string(path, deleted);
 	}
 }
 
@@ -71,7 +80,7 @@ static void name_file(const struct file_identity *file, const char *names, const
 		end = name;
 	}
 	if (file->flags & FILE_DELETED)
-		buffer_append_string(path, " (deleted)");
+		buffer_append_string(path, deleted);
 }
 
 static void remember_path(const struct chunk *chunk, struct buffer *path)

@@ -11,5 +11,8 @@ struct path_cache {
 
 void path_cache_deinit(struct path_cache *cache);
 
+/* The size of an fd's path without the mark of a file that has been unlinked. */
+size_t size_without_deleted(const char *path, size_t size);
+
 /* Appends the flattened form of `size` bytes of chunks to `flat`. */
 void flatten_chunks(struct path_cache *cache, const void *chunks, size_t size, struct buffer *flat);

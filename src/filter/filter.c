@@ -71,6 +71,8 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 
 	if (!event->syscall)
 		return true;
+	if (filter->paths.names.size && !path_set_matches(&filter->paths, event))
+		return false;
 	if (filter->only_failures && !(has_result(event) && is_error(call->result)))
 		return false;
 	return call->end_time - call->head.time >= filter->least_duration;

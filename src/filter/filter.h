@@ -1,11 +1,13 @@
 /* The stage that leaves events out, alike in a live trace and in a replay. */
 #pragma once
 
-#include "event/event.h"
+#include "filter/paths.h"
 
 struct event_filter {
 	bool only_failures;
 	uint64_t least_duration;
+	/* Empty: any call. */
+	struct path_set paths;
 	/* 0: no limit. Notices do not count. */
 	uint64_t max_events;
 };

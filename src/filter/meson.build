@@ -1,3 +1,4 @@
 core_sources += files(
   'filter.c',
+  'paths.c',
 )

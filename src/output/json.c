@@ -27,6 +27,7 @@ static void print_text(struct json_format *json, const char *member, struct name
 static void print_arguments(struct json_format *json, const struct event *event, struct buffer *out)
 {
 	PRINT_LITERAL(out, ",\"args\":{");
+	json->values.abi = event->abi;
 	json_values_begin(&json->values, out, "args");
 	decode_arguments(event, &json->options.limits, &json->values.sink);
 	buffer_append_char(out, '}');

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "output/file_details.h"
 #include "output/print.h"
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -124,25 +125,40 @@ static void print_hex(struct buffer *note, const struct value *value)
 	buffer_commit(note, at);
 }
 
+/* A returned fd is called "ret", since an argument may have had its number and another file. */
+static struct buffer *begin_fd_note(struct json_values *values, enum json_note kind,
+				    const struct value *value)
+{
+	struct buffer *note = begin_note(values, kind);
+
+	buffer_append_string(note, kind == NOTE_BYTES ? "\"fds." : "\"");
+	if (value->name || values->depth)
+		print_signed(note, (int32_t)value->number);
+	else
+		PRINT_LITERAL(note, "ret");
+	buffer_append_string(note, kind == NOTE_BYTES ? "\"" : "\":");
+	return note;
+}
+
+static void note_details(struct json_values *values, const struct value *value)
+{
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	print_file_details(&text, values->abi, value->details);
+	print_string(begin_fd_note(values, NOTE_DETAILS, value), text.bytes, text.size);
+}
+
 static void note_path(struct json_values *values, const struct value *value)
 {
 	uint32_t fd = (uint32_t)value->number;
 
-	if (ids_contain(&values->noted_fds, fd))
+	if ((value->name || values->depth) && ids_contain(&values->noted_fds, fd))
 		return;
 	BUFFER_PUSH(&values->noted_fds, fd);
-
-	struct buffer *note = begin_note(values, NOTE_FDS);
-	buffer_append_char(note, '"');
-	print_unsigned(note, fd);
-	PRINT_LITERAL(note, "\":");
-	if (print_string(note, value->bytes, value->size))
-		return;
-	note = begin_note(values, NOTE_BYTES);
-	PRINT_LITERAL(note, "\"fds.");
-	print_unsigned(note, fd);
-	buffer_append_char(note, '"');
-	print_hex(note, value);
+	if (!print_string(begin_fd_note(values, NOTE_FDS, value), value->bytes, value->size))
+		print_hex(begin_fd_note(values, NOTE_BYTES, value), value);
+	if (value->details)
+		note_details(values, value);
 }
 
 static void print_address(struct buffer *out, uint64_t address)
@@ -258,9 +274,10 @@ void json_values_begin(struct json_values *values, struct buffer *line, const ch
 
 void json_values_end_line(struct json_values *values)
 {
-	static const struct name openers[NOTE_COUNT] = { NAME(",\"out\":{"), NAME(",\"fds\":{"),
-							 NAME(",\"cut\":["), NAME(",\"bytes\":{"),
-							 NAME(",\"absent\":{") };
+	static const struct name openers[NOTE_COUNT] = {
+		NAME(",\"out\":{"), NAME(",\"fds\":{"),	  NAME(",\"fd_details\":{"),
+		NAME(",\"cut\":["), NAME(",\"bytes\":{"), NAME(",\"absent\":{")
+	};
 
 	for (int kind = 0; kind < NOTE_COUNT; kind++) {
 		struct buffer *note = &values->notes[kind];

@@ -1,16 +1,18 @@
 /* How the JSON format writes values, and the notes that stand beside them. */
 #pragma once
 
+#include "abi/abi.h"
 #include "base/buffer.h"
 #include "type/value.h"
 
 /* Members that follow `args`. Each is written only if it has something in it. */
 enum json_note {
-	NOTE_OUT,    /* what became of arguments that are both read and written */
-	NOTE_FDS,    /* paths by fd */
-	NOTE_CUT,    /* the values that are longer than shown */
-	NOTE_BYTES,  /* in hex, the strings that are not UTF-8 */
-	NOTE_ABSENT, /* why the values that are null have none */
+	NOTE_OUT,     /* what became of arguments that are both read and written */
+	NOTE_FDS,     /* paths by fd */
+	NOTE_DETAILS, /* what else is known of them */
+	NOTE_CUT,     /* the values that are longer than shown */
+	NOTE_BYTES,   /* in hex, the strings that are not UTF-8 */
+	NOTE_ABSENT,  /* why the values that are null have none */
 	NOTE_COUNT,
 };
 
@@ -21,6 +23,7 @@ struct json_values {
 	/* The line, or NOTE_OUT. */
 	struct buffer *out;
 	const char *member;
+	const struct abi *abi;
 	/* The fds that NOTE_FDS has, since keys must not repeat. */
 	struct buffer noted_fds;
 	unsigned depth;

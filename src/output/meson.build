@@ -1,5 +1,6 @@
 core_sources += files(
   'destination.c',
+  'file_details.c',
   'json.c',
   'json_values.c',
   'phrases.c',

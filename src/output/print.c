@@ -173,11 +173,13 @@ void print_escaped(struct buffer *out, const char *bytes, size_t size, char clos
 	static const char letters[128] = { ['\t'] = 't', ['\n'] = 'n', ['\v'] = 'v', ['\f'] = 'f',
 					   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\' };
 	char *at = buffer_reserve(out, 4 * size);
+	unsigned char opener = closer == '>' ? '<' : (unsigned char)closer;
 
 	for (size_t i = 0; i < size; i++) {
 		unsigned char c = (unsigned char)bytes[i];
 
-		if (c >= ' ' && c <= '~' && !letters[c] && c != (unsigned char)closer) {
+		if (c >= ' ' && c <= '~' && !letters[c] && c != opener &&
+		    c != (unsigned char)closer) {
 			*at++ = (char)c;
 			continue;
 		}

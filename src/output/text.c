@@ -116,6 +116,7 @@ static void write_event(struct format *format, const struct event *event, struct
 	size_t line_start = out->size;
 
 	text->values.out = out;
+	text->values.abi = event->abi;
 	text->values.invisible_bytes = 0;
 	if (record->kind == RECORD_LOST) {
 		print_losses(out, &((const struct lost_record *)record)->losses);

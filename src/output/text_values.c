@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "decode/decode.h"
+#include "output/file_details.h"
 #include "output/print.h"
 
 void write_colour(struct text_values *values, enum colour colour)
@@ -54,6 +55,21 @@ static void print_enum(struct buffer *out, const struct value *value)
 	}
 }
 
+static void print_detailed_fd(struct text_values *values, const struct value *value)
+{
+	bool has_path = details_follow_path(value->details);
+
+	set_colour(values, COLOUR_PATH);
+	buffer_append_char(values->out, '<');
+	if (has_path) {
+		print_escaped(values->out, value->bytes, value->size, '>');
+		buffer_append_char(values->out, '<');
+	}
+	print_file_details(values->out, values->abi, value->details);
+	buffer_append_string(values->out, has_path ? ">>" : ">");
+	set_colour(values, COLOUR_PLAIN);
+}
+
 static void print_integer(struct text_values *values, const struct value *value)
 {
 	const struct type *type = value->type;
@@ -72,9 +88,11 @@ static void print_integer(struct text_values *values, const struct value *value)
 	else
 		print_decimal(out, value);
 
-	if (value->bytes && type->meaning == MEANING_PID)
+	if (value->bytes && type->meaning != MEANING_FD)
 		buffer_append_char(out, ' ');
-	if (value->bytes)
+	if (value->details)
+		print_detailed_fd(values, value);
+	else if (value->bytes)
 		print_quoted(values, value, COLOUR_PATH, type->meaning == MEANING_FD ? "<>" : "()");
 }
 

@@ -17,6 +17,7 @@ struct text_values {
 	struct value_sink sink;
 	const struct format_options *options;
 	struct buffer *out;
+	const struct abi *abi;
 	/* Bytes written that take no column. */
 	size_t invisible_bytes;
 	unsigned depth;

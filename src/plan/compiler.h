@@ -44,6 +44,8 @@ struct context {
 	/* It is the first to do so, and captures the fds and pids in the object. */
 	bool is_captured;
 	bool is_sized;
+	/* The length of the enclosing TYPE_SIZED, or NULL. */
+	const struct expression *room;
 };
 
 void compiler_fail(struct compiler *compiler, const char *reason, const struct name *name);
@@ -62,8 +64,14 @@ struct operand place_scalar(struct context *context);
 op_index compile_scalar(const struct context *context, const struct type *type,
 			struct operand place, op_index next);
 
+struct op *op_at(const struct context *context, op_index index);
+uint32_t limit_of(const struct context *context, const struct type *sequence);
+
+typedef op_index compile_function(struct context context, const struct type *type, op_index next);
 /* Follows what is in the object at `here`. */
-op_index compile_contents(struct context context, const struct type *type, op_index next);
+compile_function compile_contents;
+/* listed.c */
+compile_function compile_bitset, compile_records, compile_interface;
 
 #define LEFT(operand) .left = (operand).base, .offset = (operand).offset
 #define RIGHT(operand) .right = (operand).base, .value = (operand).offset

@@ -155,6 +155,15 @@ static op_index compile_share(struct context context, const struct expression *w
 	return compile_expression(context, wanted, amount, next);
 }
 
+static op_index compile_socket_kind(struct context context, const struct expression *fd,
+				    struct operand place, op_index next)
+{
+	struct operand number = place_expression(&context, fd);
+
+	next = EMIT(context, OP_SOCKET_KIND, place.base, LEFT(number), .next = next);
+	return compile_expression(context, fd, number, next);
+}
+
 static op_index compile_binary(struct context context, const struct expression *expression,
 			       struct operand place, op_index next)
 {
@@ -187,6 +196,8 @@ op_index compile_expression(struct context context, const struct expression *exp
 		return compile_expression(context, expression->left, place, next);
 	case EXPRESSION_SHARE:
 		return compile_share(context, expression->left, place, next);
+	case EXPRESSION_SOCKET:
+		return compile_socket_kind(context, expression->left, place, next);
 	case EXPRESSION_BINARY:
 		return compile_binary(context, expression, place, next);
 	default:

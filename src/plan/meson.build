@@ -1,5 +1,6 @@
 core_sources += files(
   'expression.c',
+  'listed.c',
   'plan.c',
   'site.c',
 )

@@ -4,17 +4,15 @@
 #include "base/memory.h"
 #include "plan/compiler.h"
 
-typedef op_index compile_function(struct context context, const struct type *type, op_index next);
-
 /* Copies the object itself. */
 static compile_function compile_copy;
 
-static struct op *op_at(const struct context *context, op_index index)
+struct op *op_at(const struct context *context, op_index index)
 {
 	return &BUFFER_ELEMENTS(&context->compiler->plans->ops, struct op)[index];
 }
 
-static uint32_t limit_of(const struct context *context, const struct type *sequence)
+uint32_t limit_of(const struct context *context, const struct type *sequence)
 {
 	return type_limit(sequence, &context->compiler->plans->limits);
 }
@@ -189,6 +187,7 @@ static op_index compile_pointer(struct context context, const struct type *type,
 	target.is_copied = is_copied;
 	target.is_captured = is_copied && is_input == is_for_inputs(phase);
 	target.is_sized = false;
+	target.room = NULL;
 	if (is_for_inputs(phase) ? is_input : is_copied || (is_input && type->inner->has_output))
 		first = compile_contents(target, type->inner, next);
 	if (first != next)
@@ -307,12 +306,18 @@ static op_index compile_list(struct context context, const struct type *type, op
 
 static op_index compile_integer(struct context context, const struct type *type, op_index next)
 {
+	if (type->meaning == MEANING_INTERFACE)
+		return compile_interface(context, type, next);
 	if (!context.is_captured || (type->meaning != MEANING_FD && type->meaning != MEANING_PID))
 		return next;
 
 	struct operand number = place_scalar(&context);
+	bool is_result = number.base == REGISTER_RESULT;
+
+	if (is_result && !(context.compiler->plans->limits.details & result_detail(type)))
+		return next;
 	next = EMIT(context, type->meaning == MEANING_FD ? OP_FD : OP_PID, LEFT(number),
-		    .next = next);
+		    .value = is_result, .next = next);
 	return compile_scalar(&context, type, number, next);
 }
 
@@ -349,12 +354,29 @@ op_index compile_contents(struct context context, const struct type *type, op_in
 		return compile_switch(context, type, compile_contents, next);
 	case TYPE_SIZED:
 		context.is_sized = true;
+		context.room = type->length;
 		return compile_contents(context, type->inner, next);
+	case TYPE_BITSET:
+		return compile_bitset(context, type, next);
+	case TYPE_RECORDS:
+		return compile_records(context, type, next);
 	case TYPE_HOOK:
 		return compile_contents(context, type->inner, next);
 	default:
 		return next;
 	}
+}
+
+static op_index compile_result(struct context context, const struct syscall *syscall)
+{
+	struct plan_scope parameters = { NULL, syscall->parameters, context.here };
+
+	if (context.compiler->phase != PHASE_SUCCESS)
+		return PLAN_END;
+	context.scope = &parameters;
+	context.here.operand = REGISTER(REGISTER_RESULT);
+	context.is_captured = true;
+	return compile_contents(context, syscall->result, PLAN_END);
 }
 
 void plans_init(struct plans *plans, const struct limits *limits)
@@ -383,7 +405,8 @@ struct error *plans_add_syscall(struct plans *plans, const struct syscall *sysca
 			.is_captured = is_for_inputs(compiler.phase),
 		};
 
-		first_ops[compiler.phase] = compile_struct(context, syscall->parameters, PLAN_END);
+		first_ops[compiler.phase] = compile_struct(context, syscall->parameters,
+							   compile_result(context, syscall));
 	}
 	return compiler.error;
 }

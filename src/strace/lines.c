@@ -20,9 +20,15 @@ struct strace_format {
 
 void strace_options_set_limit(struct strace_options *options, uint32_t string_limit)
 {
+	uint32_t details = options->details | DETAIL_INTERFACES;
+
+	if (options->shows_paths || details & DETAILS_OF_FILES)
+		details |= DETAILS_OF_PATHS;
+	if (options->shows_comms)
+		details |= DETAIL_RESULT_PIDS;
 	options->string_limit = string_limit;
 	options->limits = (struct limits){ string_limit, MAX(string_limit, COUNTED_BYTES),
-					   MAX(string_limit, COUNTED_ELEMENTS) };
+					   MAX(string_limit, COUNTED_ELEMENTS), details };
 }
 
 void strace_options_init(struct strace_options *options, uint32_t string_limit)

@@ -1,6 +1,7 @@
 core_sources += files(
   'builtin.c',
   'expand.c',
+  'identity.c',
   'lines.c',
   'render.c',
   'rules.c',

@@ -25,6 +25,8 @@ struct strace_options {
 	enum constant_style constants;
 	bool shows_paths;
 	bool shows_comms;
+	/* Of enum detail: the kinds of file that -yy describes, and DETAIL_INSTRUCTION for -i. */
+	uint32_t details;
 	bool shows_argument_names;
 	bool has_colour;
 	/* The calls that print in short, and those whose structs and arrays print at all. */
@@ -33,6 +35,7 @@ struct strace_options {
 
 /* strace's defaults, for that `-s`. */
 void strace_options_init(struct strace_options *options, uint32_t string_limit);
+/* Works out `limits`, so it goes after the flags that say what is shown. */
 void strace_options_set_limit(struct strace_options *options, uint32_t string_limit);
 
 struct error *strace_format_create(const struct strace_options *options, struct format **format);

@@ -158,6 +158,7 @@ static void render_bitset(struct renderer *renderer, const struct node *set)
 		if (constant)
 			print_name(out, &constant->short_name);
 		buffer_append_string(out, is_comment ? " */" : "");
+		render_identity(renderer, member);
 		buffer_append(out, " ", member->next != NO_NODE);
 	}
 	buffer_append_string(out, set->value.is_cut ? " ...]" : "]");
@@ -308,10 +309,12 @@ void render_result(struct renderer *renderer)
 	struct node *result = node_or_null(&renderer->tree,
 					   node_at(&renderer->tree, renderer->result)->first_child);
 
+	renderer->is_in_result = true;
 	if (result && rule)
 		run_template(renderer, rule->template, (struct frame){ result, render_typed });
 	else if (result)
 		render_typed(renderer, result);
+	renderer->is_in_result = false;
 }
 
 void render_siginfo(struct renderer *renderer)

@@ -20,6 +20,7 @@ struct renderer {
 	bool is_abbreviated, follows_pointers;
 	/* Constants print by name, whatever -X says. */
 	bool is_spelling;
+	bool is_in_result;
 	/* While a call's arguments print: where in `out` its entry ends, and the names for -N. */
 	size_t split;
 	const char *argument_names;
@@ -60,5 +61,11 @@ void render_integer(struct renderer *renderer, const struct node *node);
 void render_constant(struct renderer *renderer, const struct node *node, bool notes_unknown);
 void render_address(struct renderer *renderer, uint64_t address);
 void render_string(struct renderer *renderer, const char *bytes, size_t size, enum hex_strings hex);
+void print_bytes(struct buffer *out, const char *bytes, size_t size, enum hex_strings hex,
+		 char closer);
 /* The integer without its sign. */
 uint64_t node_bits(const struct node *node);
+
+/* identity.c: what follows the number of an fd or a pid, and the whole of an interface's index. */
+void render_identity(struct renderer *renderer, const struct node *node);
+void render_interface(struct renderer *renderer, const struct node *node);

@@ -22,8 +22,8 @@ static bool is_plain_text(unsigned char c)
 	return (c >= ' ' && c <= '~') || (c >= '\t' && c <= '\r');
 }
 
-static void print_bytes(struct buffer *out, const char *bytes, size_t size, enum hex_strings hex,
-			char closer)
+void print_bytes(struct buffer *out, const char *bytes, size_t size, enum hex_strings hex,
+		 char closer)
 {
 	for (size_t i = 0; hex == HEX_NON_ASCII_STRINGS && i < size; i++)
 		if (!is_plain_text((unsigned char)bytes[i]))
@@ -148,21 +148,8 @@ void render_constant(struct renderer *renderer, const struct node *node, bool no
 	}
 }
 
-static void print_beside(struct renderer *renderer, const struct node *node)
-{
-	static const char deleted[] = " (deleted)";
-	size_t size = node->value.size, mark = strlen(deleted);
-	bool is_deleted = size > mark && !memcmp(node->value.bytes + size - mark, deleted, mark);
-
-	buffer_append_char(renderer->out, '<');
-	print_bytes(renderer->out, node->value.bytes, size - (is_deleted ? mark : 0),
-		    renderer->options->hex_strings, '>');
-	buffer_append_string(renderer->out, is_deleted ? ">(deleted)" : ">");
-}
-
 void render_integer(struct renderer *renderer, const struct node *node)
 {
-	const struct strace_options *options = renderer->options;
 	bool is_id = node->meaning == MEANING_FD || node->meaning == MEANING_PID;
 
 	if (node->meaning == MEANING_ADDRESS)
@@ -171,11 +158,11 @@ void render_integer(struct renderer *renderer, const struct node *node)
 		print_in_radix(renderer->out, node->value.number, 16);
 	else if (node->meaning == MEANING_OCTAL)
 		print_octal(renderer->out, node->value.number);
+	else if (node->meaning == MEANING_INTERFACE)
+		render_interface(renderer, node);
 	else if (node->constants)
 		render_constant(renderer, node, !is_id);
 	else
 		print_decimal_node(renderer->out, node);
-	if (is_id && node->value.bytes &&
-	    (node->meaning == MEANING_FD ? options->shows_paths : options->shows_comms))
-		print_beside(renderer, node);
+	render_identity(renderer, node);
 }

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "type/constants.h"
+#include "wire/details.h"
 #include "wire/plan.h"
 
 enum type_kind {
@@ -36,6 +37,7 @@ enum meaning {
 	MEANING_ADDRESS,
 	MEANING_FD,
 	MEANING_PID,
+	MEANING_INTERFACE, /* the index of a network interface */
 	MEANING_ENUM,
 	MEANING_FLAGS,
 	MEANING_FLOAT, /* the bits of a float or a double */
@@ -57,6 +59,7 @@ enum expression_kind {
 	EXPRESSION_PEEK,     /* the integer `type`, `value` bytes into the object being described */
 	EXPRESSION_FITTED,   /* the lesser of `left` at entry and at exit */
 	EXPRESSION_SHARE,    /* as much of `left` as the enclosing TYPE_SHARING has left */
+	EXPRESSION_SOCKET,   /* family << 16 | protocol of the socket behind the fd `left`, or 0 */
 	EXPRESSION_BINARY,   /* `left` `operation` `right` */
 };
 
@@ -128,6 +131,8 @@ struct limits {
 	uint32_t data_bytes;
 	uint32_t name_bytes;
 	uint32_t elements;
+	/* Of enum detail. */
+	uint32_t details;
 };
 
 struct limits limits_for(uint32_t string_limit);
@@ -146,6 +151,12 @@ static inline const struct type *target_type(const struct expression *target,
 					     const struct type *pointer)
 {
 	return pointer->inner->kind == TYPE_INTEGER ? pointer->inner : target->type;
+}
+
+/* What a trace must ask for to learn what a returned fd or pid stands for. */
+static inline enum detail result_detail(const struct type *type)
+{
+	return type->meaning == MEANING_FD ? DETAIL_RESULT_FDS : DETAIL_RESULT_PIDS;
 }
 
 const struct type *type_case(const struct type *switch_type, uint32_t value);

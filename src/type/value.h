@@ -39,9 +39,11 @@ struct value {
 	const struct name *name;
 	const struct type *type;
 	uint64_t number;
-	/* For an integer: the path of an fd or the name of a process, if known. */
+	/* For an integer: the path of an fd, or the name of a process or an interface, if known. */
 	const char *bytes;
 	size_t size;
+	/* For an fd, or NULL. */
+	const struct file_details *details;
 };
 
 struct value_sink {

@@ -89,6 +89,7 @@ struct settings {
 	__u8 only_failures;
 	__u8 filters_uid;
 	__u8 filters_cpus;
+	__u32 details; /* of enum detail */
 	__u32 uid;
 	__u64 cgroup_id; /* 0: any */
 	__u64 least_duration;

@@ -33,10 +33,14 @@ enum opcode {
 	OP_COPY,
 	/* The same, but a NUL ends it. */
 	OP_STRING,
-	/* Captures what the fd LEFT refers to. */
+	/* Captures what the fd LEFT refers to. If `value` is 1, the key has KEY_OF_RESULT. */
 	OP_FD,
-	/* Captures the name of the process LEFT. */
+	/* The same for the name of the process LEFT. */
 	OP_PID,
+	/* target = the SOCKET_KIND() of the fd LEFT, which is also captured, or 0 */
+	OP_SOCKET_KIND,
+	/* Captures the names of the task's network interfaces. */
+	OP_INTERFACES,
 	/*
 	 * For points. Captures the low `width` bytes of LEFT as the parameter `value`, or with a
 	 * `target` as more of it. Goes to `less` if a load has failed. Acts as OP_SPACE too.

@@ -4,6 +4,7 @@
 #include <linux/types.h>
 
 #include "wire/abi.h"
+#include "wire/details.h"
 
 enum record_kind {
 	RECORD_CALL,
@@ -110,6 +111,8 @@ struct signal_record {
 			__u32 sender_pid, sender_uid;
 		};
 	} info;
+	/* With DETAIL_INSTRUCTION, where the task was, if that is known. Otherwise 0. */
+	__u64 instruction;
 };
 
 enum exit_flag {
@@ -153,6 +156,14 @@ enum chunk_kind {
 	CHUNK_OFF_CPU,
 	/* The event's stack: see event/frames.h. User space makes it from the last three kinds. */
 	CHUNK_FRAMES,
+	/* The SOCKET_KIND() of the fd `key`, as a __u32. */
+	CHUNK_SOCKET_KIND,
+	/* A struct file_details for the fd `key`. */
+	CHUNK_FILE_DETAILS,
+	/* The name of the network interface whose index is `key`. */
+	CHUNK_INTERFACE,
+	/* It is empty, and the call returns to the instruction at `key`. */
+	CHUNK_INSTRUCTION,
 	/* The path of the fd `key`. User space makes it from the next two kinds. */
 	CHUNK_PATH,
 	/* The fd `key` is on a file that is new to its cache slot: a struct file_identity. */

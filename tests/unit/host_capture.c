@@ -1,5 +1,7 @@
 #include "host_capture.h"
 
+#include <sys/socket.h>
+
 #include "bpf/interpreter.h"
 #include "event/flatten.h"
 #include "unit.h"
@@ -48,24 +50,39 @@ INLINE bool send_part(struct capture *capture)
 }
 
 /* Each fd is on the pipe with its own number, and each process has one name. */
-INLINE void capture_fd(const struct run *run, __u32 fd)
+INLINE void capture_fd(const struct run *run, __u64 key)
 {
 	enum {
 		PIPEFS_MAGIC = 0x50495045
 	};
-	struct file_identity pipe = { fd, PIPEFS_MAGIC, FILE_PSEUDO };
-	struct chunk *chunk = begin_chunk(run->capture, CHUNK_FD, fd);
+	struct file_identity pipe = { (__u32)key, PIPEFS_MAGIC, FILE_PSEUDO };
+	struct chunk *chunk = begin_chunk(run->capture, CHUNK_FD, key);
 
 	memcpy(chunk->bytes, &pipe, sizeof(pipe));
 	end_chunk(run->capture, chunk, sizeof(pipe), CHUNK_WHOLE);
 }
 
-INLINE void capture_comm(const struct run *run, __u32 pid)
+INLINE void capture_comm(const struct run *run, __u64 key)
 {
-	struct chunk *chunk = begin_chunk(run->capture, CHUNK_COMM, pid);
+	struct chunk *chunk = begin_chunk(run->capture, CHUNK_COMM, key);
 
 	chunk->bytes[0] = 'p';
 	end_chunk(run->capture, chunk, 1, CHUNK_WHOLE);
+}
+
+INLINE void capture_interfaces(const struct run *run)
+{
+	struct chunk *chunk = begin_chunk(run->capture, CHUNK_INTERFACE, 1);
+
+	memcpy(chunk->bytes, "lo", strlen("lo"));
+	end_chunk(run->capture, chunk, strlen("lo"), CHUNK_WHOLE);
+}
+
+/* The fds from 100 on are netlink sockets, of the protocols from 0 on. */
+INLINE __u32 socket_kind(const struct run *run, __u32 fd)
+{
+	(void)run;
+	return fd >= 100 && fd < 132 ? SOCKET_KIND(AF_NETLINK, fd - 100) : 0;
 }
 
 static void run_plan(struct capture *capture, uint16_t first_op, enum chunk_kind kind)

@@ -3,6 +3,7 @@
 #include "unit.h"
 
 static const char prelude[] = "enum signal { SIGHUP = 1 }\n"
+			      "enum netlink_protocol { NETLINK_ROUTE = 0 }\n"
 			      "type delivered_siginfo = {}\n"
 			      "syscall unknown()\n"
 			      "numbers { call 0 0 0 0 }\n";

@@ -34,7 +34,8 @@ static const struct option_spec specs[] = {
 	{ 's', "string-limit", "N", "bytes shown of each buffer (32)", set_string_limit },
 	{ 'v', "no-abbrev", NULL, "print structs whole", stop_abbreviating },
 	{ 'X', "const-print-style", "STYLE", "abbrev, raw or verbose", set_constants },
-	{ 'y', "", NULL, "show the paths of fds", SETS(strace.shows_paths) },
+	{ 'y', "", NULL, "show the paths of fds", show_more_of_fds },
+	{ 'Y', "", NULL, "show the names of pids", SETS(strace.shows_comms) },
 	{ 'N', "arg-names", NULL, "name the arguments", SETS(strace.shows_argument_names) },
 	{ 0 },
 };

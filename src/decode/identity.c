@@ -1,0 +1,49 @@
+/* What fds, pids and interface indexes stood for. A recording may hold more than is asked for. */
+#include "decode/decoder.h"
+
+static void add_name(struct decoder *decoder, enum chunk_kind kind, uint64_t key,
+		     struct value *value)
+{
+	const struct chunk *chunk = find_chunk(decoder, kind, key);
+
+	if (!chunk)
+		return;
+	value->bytes = (const char *)chunk->bytes;
+	value->size = chunk->size;
+}
+
+static void add_details(struct decoder *decoder, uint64_t key, struct value *value)
+{
+	const struct chunk *chunk = find_chunk(decoder, CHUNK_FILE_DETAILS, key);
+	const struct file_details *details = chunk ? (const void *)chunk->bytes : NULL;
+
+	if (chunk && chunk->size == sizeof(*details) && details->kind & decoder->limits->details)
+		value->details = details;
+}
+
+static void identify_fd(struct decoder *decoder, uint64_t key, struct value *value)
+{
+	uint32_t wanted = decoder->limits->details;
+
+	/* AT_FDCWD means something only where the description has a name for it. */
+	if ((int32_t)key < 0 && !(value->type->constants && wanted & DETAIL_CWD))
+		return;
+	add_name(decoder, CHUNK_PATH, key, value);
+	if (value->bytes && wanted & DETAILS_OF_FILES)
+		add_details(decoder, key, value);
+}
+
+void identify(struct decoder *decoder, struct value *value)
+{
+	uint64_t key = (uint32_t)value->number | (decoder->is_in_result ? KEY_OF_RESULT : 0);
+	uint32_t wanted = decoder->limits->details;
+
+	if (decoder->is_in_result && !(wanted & result_detail(value->type)))
+		return;
+	if (value->type->meaning == MEANING_FD)
+		identify_fd(decoder, key, value);
+	else if (value->type->meaning == MEANING_PID)
+		add_name(decoder, CHUNK_COMM, key, value);
+	else if (wanted & DETAIL_INTERFACES && key)
+		add_name(decoder, CHUNK_INTERFACE, key, value);
+}
