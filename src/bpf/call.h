@@ -60,6 +60,7 @@ INLINE struct gauge *send_call(struct task_state *state, __u16 flags)
 		capture->sent_bytes += sizeof(capture->record) + used;
 		capture->used = 0;
 		state->has_new_path = false;
+		state->has_sent = true;
 	}
 	capture->record.head.flags = lasting_flags;
 	return gauge;
@@ -235,16 +236,19 @@ INLINE void recognize_call(const struct run *run, const struct task_struct *task
 		demultiplex(run, is_compat);
 }
 
-/* For a record that has just begun. */
+/* Adds a chunk that is all key. */
+INLINE void capture_key(struct capture *capture, enum chunk_kind kind, __u64 key)
+{
+	struct chunk *chunk = begin_chunk(capture, kind, key);
+
+	if (chunk)
+		end_chunk(capture, chunk, 0, CHUNK_WHOLE);
+}
+
 INLINE void capture_instruction(struct capture *capture, const struct pt_regs *regs)
 {
-	struct chunk *chunk = (struct chunk *)capture->chunks;
-
-	if (!(settings.details & DETAIL_INSTRUCTION))
-		return;
-	chunk->key = instruction_pointer(regs);
-	chunk->kind = CHUNK_INSTRUCTION;
-	end_chunk(capture, chunk, 0, CHUNK_WHOLE);
+	if (settings.details & DETAIL_INSTRUCTION)
+		capture_key(capture, CHUNK_INSTRUCTION, instruction_pointer(regs));
 }
 
 INLINE void begin_record(struct task_state *state, const struct task_struct *task, __u16 flags)
@@ -261,4 +265,6 @@ INLINE void begin_record(struct task_state *state, const struct task_struct *tas
 	state->is_entry_sent = false;
 	for (int i = 0; i < SYSCALL_ARGUMENTS; i++)
 		capture->registers[REGISTER_ARGUMENT + i] = capture->record.arguments[i];
+	if (settings.notes_cgroups)
+		capture_key(capture, CHUNK_CGROUP, task->cgroups->dfl_cgrp->kn->id);
 }

@@ -85,6 +85,7 @@ SEC("tp_btf/sched_switch")
 int on_switch(const __u64 *arguments)
 {
 	send_held_entry((void *)arguments[1]);
+	time_switch((void *)arguments[1], (void *)arguments[2]);
 	return 0;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bpf/call.h"
+#include "bpf/tallies.h"
 
 INLINE void set_stage(struct task_state *state, enum stage stage)
 {
@@ -53,6 +54,7 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 		renumber(state);
 	begin_record(state, task, 0);
 	capture_instruction(&state->capture, regs);
+	start_cpu_clock(task);
 	run_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END);
 	hold_entry(state);
 }
@@ -110,6 +112,7 @@ INLINE bool is_killed_in_call(void)
 INLINE void finish_call(struct task_state *state, long result)
 {
 	struct call_record *record = &state->capture.record;
+	__u64 off_cpu = time_off_cpu();
 
 	if (record->head.abi == ABI_I386)
 		result = is_error((int)result) ? (long)(int)result : (long)(__u32)result;
@@ -124,6 +127,10 @@ INLINE void finish_call(struct task_state *state, long result)
 		record->head.flags |= CALL_AT_END;
 	if (settings.mimics_ptrace && is_interruption(result) && is_killed_in_call())
 		record->head.flags |= CALL_NO_RESULT;
+	if (settings.counts && tally_call(&state->capture, off_cpu))
+		return;
+	if (off_cpu)
+		capture_key(&state->capture, CHUNK_OFF_CPU, off_cpu);
 
 	state->capture.registers[REGISTER_RESULT] = result;
 	run_plans(state, late_plan(state, result), output_plan(state, result));

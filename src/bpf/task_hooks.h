@@ -17,7 +17,7 @@ enum {
 /* Keeps a CPU's records in order of time, and shows a call that blocks. */
 INLINE void send_held_entry(struct task_struct *task)
 {
-	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
+	struct task_state *state = !settings.counts && task->bpf_storage ? state_of(task) : 0;
 
 	if (state && state->stage == STAGE_HELD)
 		send_entry(state);
@@ -90,7 +90,7 @@ INLINE void generate_signal(int number, __u64 info, struct task_struct *target, 
 
 	if ((__u32)target->tgid == control.command_kernel_pid)
 		control.command_signalled[(__u32)number % SIGNAL_COUNT] = bpf_ktime_get_ns();
-	if (!target->bpf_storage ||
+	if (settings.counts || !target->bpf_storage ||
 	    (is_dying ? outcome != SIGNAL_DELIVERED : outcome != SIGNAL_IGNORED))
 		return;
 	/* The sender's call comes first. */
@@ -118,15 +118,9 @@ INLINE void recover_killed_call(struct task_struct *task, struct task_state *sta
 	}
 }
 
-INLINE void end_task(void)
+INLINE void report_end(struct task_struct *task, struct task_state *state)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
-	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
 	struct exit_record record = { .head.kind = RECORD_EXIT };
-
-	if (!state || state->tracing < TRACING_FROM_EXEC)
-		return;
-
 	const struct signal_struct *signal = task->signal;
 	bool is_group_exit = signal->flags & SIGNAL_GROUP_EXIT;
 
@@ -151,7 +145,17 @@ INLINE void end_task(void)
 		record.head.flags |= EXIT_QUIET;
 	begin_notice(task, state, &record.head);
 	send_notice(&record.head, sizeof(record));
+}
 
+INLINE void end_task(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
+
+	if (!state || state->tracing < TRACING_FROM_EXEC)
+		return;
+	if (!settings.hides_exits || state->has_sent)
+		report_end(task, state);
 	state->tracing = state->tracing == TRACING_ON ? TRACING_ENDED : TRACING_OFF;
 	stop_counting(state);
 }

@@ -51,6 +51,12 @@ static void choose_style(struct options *options)
 	}
 }
 
+static bool can_count_in_kernel(const struct options *options)
+{
+	return options->summary.place == SUMMARY_ONLY && options->summary.mode != SUMMARY_BY_FILE &&
+	       !filter_needs_events(&options->live.filter);
+}
+
 static struct error *settle(struct options *options)
 {
 	struct summary_options *summary = &options->summary;
@@ -66,6 +72,9 @@ static struct error *settle(struct options *options)
 	summary->limits = live->limits;
 	summary->name_cgroup = cgroup_path_of;
 	live->summary = summary_create(summary);
+	live->counts_in_kernel = can_count_in_kernel(options);
+	live->notes_cgroups = summary->mode == SUMMARY_BY_CGROUP;
+	live->times_cpu = summary->style == SUMMARY_STRACE && !summary->strace.has_wall_time;
 	return NULL;
 }
 

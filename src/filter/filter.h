@@ -12,6 +12,12 @@ struct event_filter {
 	uint64_t max_events;
 };
 
+/* Whether it does more than the kernel does to a call that it only counts. */
+static inline bool filter_needs_events(const struct event_filter *filter)
+{
+	return filter->max_events;
+}
+
 struct filter_stage {
 	struct event_sink sink;
 	const struct event_filter *filter;

@@ -35,6 +35,9 @@ struct live_config {
 	struct targets targets;
 	/* NULL if none is wanted. */
 	struct summary *summary;
+	/* Calls need no records or memory, since all that is wanted of them is their summary. */
+	bool counts_in_kernel;
+	bool notes_cgroups, times_cpu;
 	uint64_t delay_ns;
 	/* For each CPU. 0: as suits the machine and the limits. */
 	uint64_t ring_size;

@@ -11,8 +11,8 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "list_traced", WITH_KILLER, ROLE_CALLED },
 	{ "on_task_end", WITH_RAW_HOOKS, ROLE_NOTICE },
 	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE, NULL, "sched:sched_process_exit" },
-	{ "on_switch", ALWAYS, ROLE_SUPPORT, "showing calls while they block" },
-	{ "on_signal", ALWAYS, ROLE_NOTICE, "handled signals" },
+	{ "on_switch", WITH_RECORDS_OR_CPU_TIMES, ROLE_SUPPORT, "showing calls while they block" },
+	{ "on_signal", WITH_RECORDS, ROLE_NOTICE, "handled signals" },
 	{ "on_signal_sent", ALWAYS, ROLE_NOTICE, "ignored and fatal signals" },
 	{ "on_exec", WITH_EXEC_TRACEPOINT, ROLE_SUPPORT, exec_detail },
 	{ "probed_exec", WITH_EXEC_PROBE, ROLE_SUPPORT, exec_detail },
@@ -58,7 +58,13 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 	if (selection_is_empty(&config->selection) &&
 	    (handler->role == ROLE_SYSCALL || handler->detail == exec_detail))
 		return false;
+	if (config->counts_in_kernel && handler->detail == exec_detail)
+		return false;
 	switch (handler->condition) {
+	case WITH_RECORDS:
+		return !config->counts_in_kernel;
+	case WITH_RECORDS_OR_CPU_TIMES:
+		return !config->counts_in_kernel || config->times_cpu;
 	case WITHOUT_SYSCALLS:
 		return selection_is_empty(&config->selection);
 	case WITH_SITES:

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 
+#include "live/harvest.h"
 #include "live/hooks.h"
 #include "live/kernel_types.h"
 #include "live/rules.h"
@@ -40,14 +41,19 @@ static struct settings settings_for(const struct live_config *config,
 {
 	const struct targets *targets = &config->targets;
 	struct settings settings = {
-		.can_sleep = support->has_sleepable_hooks,
+		.can_sleep = support->has_sleepable_hooks && !config->counts_in_kernel,
 		.is_cqe_in_arguments = support->is_cqe_in_arguments,
-		.captures_memory = true,
+		.captures_memory = !config->counts_in_kernel,
 		.captures_paths = true,
 		.scope = targets->is_system_wide ? SCOPE_ALL : SCOPE_COMMAND,
 		.inherits = INHERIT_THREADS | (targets->inherits ? INHERIT_PROCESSES : 0),
 		.holds = config->holds,
 		.mimics_ptrace = config->mimics_ptrace,
+		.counts = config->counts_in_kernel,
+		.hides_exits =
+			config->counts_in_kernel && !config->mimics_ptrace && !config->sites.size,
+		.notes_cgroups = config->notes_cgroups,
+		.times_cpu = config->times_cpu,
 		.only_failures = config->filter.only_failures,
 		.filters_uid = targets->has_uid,
 		.filters_cpus = targets->cpus.size > 0,
@@ -80,6 +86,8 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 	/* Its buckets are made at once, whether it is used or not. */
 	if (!selection_has(&loader->config->selection, host_abis[0], RING_OPERATION_SLOT))
 		bpf_map__set_max_entries(object->maps.operations, 1);
+	if (hooks->settings.counts)
+		bpf_map__set_max_entries(object->maps.tallies, MOST_TALLIES);
 	if (hooks->support.has_uprobe_multi)
 		bpf_program__set_expected_attach_type(object->progs.on_uprobe,
 						      (int)ATTACH_UPROBE_MULTI);

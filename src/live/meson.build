@@ -5,6 +5,7 @@ live_sources += files(
   'cpus.c',
   'drainers.c',
   'handlers.c',
+  'harvest.c',
   'holder.c',
   'hooks.c',
   'kernel_types.c',

@@ -26,6 +26,7 @@ static uint8_t special_flags(const struct syscall *syscall)
 	return 0;
 }
 
+/* `plans` is NULL if no memory is captured. */
 static struct error *compile_rule(const struct syscall *syscall, bool is_selected,
 				  struct plans *plans, struct rule *rule)
 {
@@ -34,7 +35,7 @@ static struct error *compile_rule(const struct syscall *syscall, bool is_selecte
 		return NULL;
 	rule->flags |= special_flags(syscall) | (syscall->waits ? RULE_WAITS : 0);
 	rule->argument_count = (uint8_t)syscall->parameters->count;
-	return is_selected ? plans_add_syscall(plans, syscall, rule->plans) : NULL;
+	return is_selected && plans ? plans_add_syscall(plans, syscall, rule->plans) : NULL;
 }
 
 static bool selects_any(const struct rule *rules, int first_slot)
@@ -67,8 +68,8 @@ static struct error *compile_abi(const struct live_config *config, size_t index,
 		int described = is_foreign ? UNKNOWN_SLOT : slot;
 		const struct syscall *syscall = abi->syscalls[described];
 
-		TRY(compile_rule(syscall, selection_has(&config->selection, id, described), plans,
-				 &rules[slot]));
+		TRY(compile_rule(syscall, selection_has(&config->selection, id, described),
+				 config->counts_in_kernel ? NULL : plans, &rules[slot]));
 		/* A return from a signal handler has forgotten its number. */
 		if (rules[slot].flags & RULE_SELECTED && syscall &&
 		    strstr(syscall->name.text, "sigreturn"))

@@ -44,6 +44,7 @@ static void *write_trace(void *argument)
 			timeline_advance(writer->timeline, limit);
 		if (is_complete && is_finishing)
 			timeline_finish(writer->timeline);
+		writer->error = harvest_if_due(&writer->harvester, is_complete && is_finishing);
 		take_ring_errors(writer);
 		printer_flush(writer->printer);
 		if (!timeline_is_done(writer->timeline))
@@ -67,6 +68,7 @@ struct error *writer_start(struct writer *writer, const struct live_config *conf
 				   BUFFER_ELEMENTS(&config->sites, struct site) };
 
 	filter_stage_init(&writer->filter, &config->filter, &writer->printer->sink);
+	writer->harvester = (struct harvester){ config, hooks, drainers };
 	writer->hooks = hooks;
 	writer->drainers = drainers;
 	writer->finish = writer->done = -1;

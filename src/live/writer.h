@@ -1,6 +1,7 @@
 /* The thread that merges the rings' records, formats them and writes them out. */
 #pragma once
 
+#include "live/harvest.h"
 #include "live/hooks.h"
 #include "output/printer.h"
 
@@ -10,6 +11,7 @@ struct writer {
 	const struct hooks *hooks;
 	const struct drainers *drainers;
 	struct timeline *timeline;
+	struct harvester harvester;
 	struct thread thread;
 	/* Latches: no more records will come; and the thread has ended, perhaps by itself. */
 	int finish, done;

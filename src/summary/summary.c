@@ -188,7 +188,7 @@ static struct sample sample_of(const struct event *event)
 	const struct call_record *call = call_of(event->record);
 	struct sample sample = {
 		{ chunk_key(event, CHUNK_CGROUP), call->head.pid, call->head.tid, call->head.abi,
-		  (uint16_t)call->slot, NO_BUCKET },
+		  .slot = (uint16_t)call->slot, .bucket = NO_BUCKET },
 		{ .tally.calls = 1, .time = call->head.time },
 	};
 

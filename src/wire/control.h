@@ -86,6 +86,11 @@ struct settings {
 	__u8 inherits;
 	__u8 holds;
 	__u8 mimics_ptrace;
+	/* For summaries. Counted calls are not sent, and nor are signals. */
+	__u8 counts;
+	__u8 hides_exits;
+	__u8 notes_cgroups;
+	__u8 times_cpu;
 	__u8 only_failures;
 	__u8 filters_uid;
 	__u8 filters_cpus;
@@ -133,6 +138,9 @@ struct control {
 	__u32 is_enabled;
 	/* The spool is full: traced tasks ask to be held. */
 	__u32 is_holding;
+	/* User space starts a new season in order to collect the tallies made in the last. */
+	__u32 season;
+	__u32 new_tallies;
 	__s64 live_tasks;
 	/* Tasks that could not be followed, for lack of kernel memory. */
 	__u64 missed_tasks;

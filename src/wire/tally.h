@@ -22,7 +22,10 @@ struct tally {
 struct tally_key {
 	__u64 cgroup;
 	__u32 pid, tid;
-	__u16 abi, slot;
+	__u8 abi;
+	/* The low byte of control.season. */
+	__u8 season;
+	__u16 slot;
 	__u16 bucket;
 	/* 0 for success. */
 	__u16 error;
@@ -41,18 +44,14 @@ enum {
 	BUCKET_COUNT = (64 - BUCKET_BITS + 1) << BUCKET_BITS,
 };
 
-/* BPF cannot count leading zeros, and each branch would double the verifier's work. */
+/* BPF cannot count leading zeros. */
 TALLY_INLINE __u64 bucket_of(__u64 duration)
 {
 	__u64 shift = 0;
 
-	for (int step = 5; step >= 0; step--) {
-		__u64 excess = duration >> shift >> BUCKET_BITS >> (1 << step);
-
-		excess = -excess;
-		__asm__("" : "+r"(excess));
-		shift += excess >> 63 << step;
-	}
+	for (int step = 32; step; step /= 2)
+		if (duration >> shift >> BUCKET_BITS >> step)
+			shift += step;
 	return (shift << BUCKET_BITS) + (duration >> shift);
 }
 
