@@ -18,6 +18,7 @@ subdir('output')
 subdir('strace')
 subdir('summary')
 subdir('live')
+subdir('record')
 subdir('cli')
 
 core = static_library(

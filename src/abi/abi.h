@@ -47,6 +47,11 @@ struct abi {
 	struct parser *parser;
 };
 
+static inline enum abi_id abi_id_of(const struct abi *abi)
+{
+	return (enum abi_id)(abi->layout - abi_layouts);
+}
+
 struct description_file {
 	const char *name;
 	const char *text;

@@ -30,8 +30,8 @@ static bool apply(struct selection *selection, const struct abi_set *set, const 
 	uint32_t class = class_called(item);
 	bool has_matched = false;
 
-	for (size_t i = 0; i < host_abi_count; i++) {
-		enum abi_id id = host_abis[i];
+	for (size_t i = 0; i < set->count; i++) {
+		enum abi_id id = set->builders[i].id;
 
 		for (int slot = 0; slot < SYSCALL_SLOTS; slot++) {
 			if (matches(set->abis[id]->syscalls[slot], item, class)) {
@@ -45,7 +45,7 @@ static bool apply(struct selection *selection, const struct abi_set *set, const 
 
 static struct error *explain_no_match(const struct abi_set *set, const char *item)
 {
-	const struct abi *native = set->abis[host_abis[0]];
+	const struct abi *native = set->abis[set->builders[0].id];
 	struct suggestion suggestion = { .typed = item };
 
 	if (strpbrk(item, "*?["))

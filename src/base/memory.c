@@ -3,12 +3,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
+void out_of_memory(void)
+{
+	fputs("calltap: out of memory\n", stderr);
+	_exit(EXIT_FAILURE);
+}
+
 static void *checked(void *memory)
 {
-	if (!memory) {
-		fputs("calltap: out of memory\n", stderr);
-		_exit(EXIT_FAILURE);
-	}
+	if (!memory)
+		out_of_memory();
 	return memory;
 }
 

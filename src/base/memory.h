@@ -11,6 +11,8 @@
 #define UNUSED __attribute__((unused))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
+void out_of_memory(void) __attribute__((noreturn));
+
 /* The memory is zeroed. */
 void *allocate(size_t size) __attribute__((malloc, returns_nonnull));
 void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));

@@ -33,7 +33,7 @@ static void prefer(const char *topic, bool is_there, const char *finding, const 
 static struct error *try_hooks(struct kernel_support *support)
 {
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set abis;
-	abi_set_init(&abis);
+	abi_set_init(&abis, host_abis[0]);
 
 	struct live_config config = { &abis, .limits = limits_for(0), .ring_size = 1,
 				      .holds = true };

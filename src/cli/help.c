@@ -7,6 +7,8 @@ static const char usage[] =
 	"Usage: calltap [trace] [OPTIONS] [--] COMMAND...   run and trace a command\n"
 	"       calltap OPTIONS                             trace the targets named, or the "
 	"system\n"
+	"       calltap record [OPTIONS] [COMMAND...]       save the trace (-o, or calltap.data)\n"
+	"       calltap -i FILE [OPTIONS]                   replay it, with any filter and format\n"
 	"       calltap strace [FLAGS] COMMAND...           strace's flags and output\n"
 	"       calltap list [GLOB]                         the syscalls and classes that -e "
 	"takes\n"

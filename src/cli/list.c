@@ -97,7 +97,7 @@ static struct error *list(int count, char **patterns)
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set set;
 	struct selection selection = { 0 };
 
-	abi_set_init(&set);
+	abi_set_init(&set, host_abis[0]);
 	TRY(abi_set_wait(&set));
 	if (count == 1 && patterns[0][0] == '%' && strchr(patterns[0], '*') &&
 	    print_classes(patterns[0]))

@@ -24,6 +24,7 @@ static int run(int argc, char **argv)
 		const char *name;
 		int (*main)(int argc, char **argv);
 	} commands[] = { { "trace", trace_main },
+			 { "record", trace_main },
 			 { "strace", strace_main },
 			 { "list", list_main },
 			 { "doctor", doctor_main } };

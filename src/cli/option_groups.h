@@ -15,6 +15,8 @@ struct option_spec {
 	struct error *(*apply)(struct options *options, const char *value);
 	/* In place of that function: where a bool is that it sets. */
 	size_t flag;
+	/* It is applied before the others, whose meaning depends on it. */
+	bool comes_first;
 };
 
 #define SETS(member) .flag = offsetof(struct options, member)
@@ -40,6 +42,8 @@ extern const struct option_group target_options, event_options, filter_options, 
 
 /* Turns syscalls off if only other events are named. It needs every group's sites. */
 struct error *settle_syscalls(struct options *options);
+
+extern const struct option_group recording_options;
 
 /* Up to a null one. */
 extern const struct option_group *const option_groups[];

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/suggest.h"
-#include "cli/option_groups.h"
+#include "cli/recordings.h"
 
 struct error *ask_for_help(struct options *options, const char *value UNUSED)
 {
@@ -28,8 +28,9 @@ static const struct option_spec other_specs[] = {
 static const struct option_group other_options = { "Other", other_specs, NULL, settle_syscalls };
 
 const struct option_group *const option_groups[] = {
-	&target_options,  &event_options,  &filter_options, &output_options,
-	&summary_options, &buffer_options, &other_options,  NULL,
+	&target_options,    &event_options,   &filter_options,
+	&output_options,    &summary_options, &buffer_options,
+	&recording_options, &other_options,   NULL,
 };
 
 enum {
@@ -81,6 +82,18 @@ static struct error *explain_bad_option(const char *command, const struct option
 	return usage_error("unknown option '--%s' (see: %s --help)", name, command);
 }
 
+static struct error *read_first_options(struct options *options, const struct getopt_tables *tables,
+					int argc, char **argv)
+{
+	int code;
+
+	while ((code = getopt_long(argc, argv, tables->letters, tables->names, NULL)) != -1)
+		if (tables->specs[code] && tables->specs[code]->comes_first)
+			TRY(tables->specs[code]->apply(options, optarg));
+	optind = 0;
+	return NULL;
+}
+
 static struct error *read_options(struct options *options, const char *command,
 				  const struct option_group *const *groups, int argc, char **argv)
 {
@@ -91,6 +104,7 @@ static struct error *read_options(struct options *options, const char *command,
 	for (; *groups; groups++)
 		for (const struct option_spec *spec = (*groups)->specs; spec->name; spec++)
 			add_spec(&tables, spec);
+	TRY(read_first_options(options, &tables, argc, argv));
 	for (const char *word = argv[1];
 	     (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;
 	     word = argv[optind]) {
@@ -100,6 +114,9 @@ static struct error *read_options(struct options *options, const char *command,
 			return usage_error("%s needs a value (see: %s --help)", word, command);
 		if (!spec)
 			return explain_bad_option(command, tables.names, word);
+		TRY(check_option_applies(options, spec));
+		if (spec->comes_first)
+			continue;
 		if (spec->apply)
 			TRY(spec->apply(options, optarg));
 		else
@@ -137,6 +154,7 @@ struct error *options_init(struct options *options, const struct dialect *dialec
 			   struct abi_set *abis, int argc, char **argv)
 {
 	*options = (struct options){ .dialect = dialect, .live.abis = abis };
+	options->is_recording = !strcmp(argv[0], "record");
 	set_defaults(options, option_groups);
 	if (dialect) {
 		set_defaults(options, dialect->groups);

@@ -30,6 +30,8 @@ struct options {
 		FAULTS_MINOR = 1 << 1
 	} faults;
 	bool wants_syscalls, refuses_syscalls;
+	/* Some item of -e has no `!`. */
+	bool names_events;
 
 	enum {
 		OVERFLOW_BY_TARGET,
@@ -48,6 +50,11 @@ struct options {
 	enum colour_choice colour;
 	uint64_t string_limit;
 	const char *output;
+
+	bool is_recording;
+	uint64_t max_size;
+	/* NULL without -i. */
+	struct replay *replay;
 
 	const char *run_as;
 	/* NULL if there is none. */

@@ -1,6 +1,6 @@
 /* What to trace. */
 #include "base/memory.h"
-#include "cli/option_groups.h"
+#include "cli/recordings.h"
 #include "cli/values.h"
 #include "tracepoint/tracepoints.h"
 
@@ -14,7 +14,8 @@ static struct error *add_word(struct options *options, const char *word, bool *i
 		return NULL;
 
 	AUTO_FREE char *item = format_string("%s%s", *is_negated ? "!" : "", word + marks);
-	if (!strchr(item, ':'))
+	options->names_events |= !*is_negated;
+	if (!strchr(item, ':') && !replay_has_point(options->replay, word + marks))
 		return selection_add(&options->live.selection, options->live.abis, item);
 
 	const char *kept = arena_copy(&options->memory, item, strlen(item) + 1);
@@ -61,6 +62,8 @@ static struct error *add_sites(struct options *options)
 {
 	struct buffer *sites = &options->live.sites;
 
+	if (options->replay)
+		return replay_choose_points(options);
 	for (size_t i = 0; i < BUFFER_COUNT(&options->tracepoints, char *); i++) {
 		const char *glob = BUFFER_ELEMENTS(&options->tracepoints, char *)[i];
 
@@ -92,8 +95,9 @@ struct error *settle_syscalls(struct options *options)
 	if (options->wants_syscalls && options->refuses_syscalls)
 		return usage_error(
 			"--syscalls and --no-syscalls contradict each other; leave one out");
-	if (options->refuses_syscalls || (names_other_events(&options->live.sites) &&
-					  !selection->has_list && !options->wants_syscalls))
+	if (options->refuses_syscalls ||
+	    (!options->replay && names_other_events(&options->live.sites) && !selection->has_list &&
+	     !options->wants_syscalls))
 		*selection = (struct selection){ .has_list = true };
 	return NULL;
 }

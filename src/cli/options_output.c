@@ -4,8 +4,7 @@
 #include "cli/values.h"
 
 enum {
-	USUAL_STRING_LIMIT = 32,
-	LARGEST_STRING_LIMIT = 8 << 20
+	USUAL_STRING_LIMIT = 32
 };
 
 static struct error *set_output(struct options *options, const char *value)

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "cli/option_groups.h"
+#include "cli/recordings.h"
 #include "live/session.h"
 #include "live/support.h"
 #include "live/targets.h"
@@ -37,14 +37,17 @@ static struct error *trace_to_output(struct options *options, struct command *co
 	options->format.has_colour = wants_colour(options->colour, destination.fd);
 
 	struct format *format;
-	TRY(create_format(options, &format));
+	TRY(options->is_recording ? create_recorder(options, &destination, &format)
+				  : create_format(options, &format));
 	if (options->live.summary)
 		format = summary_format_create(options->live.summary, format);
 
 	struct printer printer;
 	printer_init(&printer, format, &destination);
+	printer.owes_origin = options->format_kind == FORMAT_JSON;
 
-	struct error *error = trace_live(&options->live, command, &printer);
+	struct error *error = options->replay ? replay_run(options, &printer)
+					      : trace_live(&options->live, command, &printer);
 
 	format->destroy(format);
 	return error;
@@ -66,13 +69,14 @@ static struct error *trace(struct options *options, int *wait_status)
 static struct error *act(const struct dialect *dialect, int argc, char **argv, int *wait_status)
 {
 	__attribute__((cleanup(abi_set_deinit))) struct abi_set abis;
-	abi_set_init(&abis);
+	abi_set_init(&abis, host_abis[0]);
 
 	__attribute__((cleanup(options_deinit))) struct options options;
 	TRY(options_init(&options, dialect, &abis, argc, argv));
 
 	if (options.action == ACTION_TRACE)
-		return trace(&options, wait_status);
+		return options.replay ? trace_to_output(&options, NULL)
+				      : trace(&options, wait_status);
 	if (options.action == ACTION_HELP)
 		(dialect ? dialect->print_help : print_help)();
 	else

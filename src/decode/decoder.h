@@ -98,3 +98,5 @@ bool sequence_length(struct decoder *decoder, const struct object *object, uint6
 /* hooks.c. A hook gets the object with the type that it was captured as. */
 typedef void hook_function(struct decoder *decoder, const struct object *object);
 hook_function *find_hook(const struct name *name);
+/* hook_needs.c. A hook that assumes anything of its type must be listed there. */
+bool hook_takes(const struct name *hook, const struct type *type);

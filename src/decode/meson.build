@@ -4,6 +4,7 @@ core_sources += files(
   'hook_address.c',
   'hook_bpf.c',
   'hook_file.c',
+  'hook_needs.c',
   'hook_number.c',
   'hook_process.c',
   'hook_register.c',

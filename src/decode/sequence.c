@@ -50,6 +50,12 @@ static void walk_text(struct decoder *decoder, const struct object *object, uint
 	decoder->sink->put(decoder->sink, &value);
 }
 
+/* A recording holds enough for every format, which can be more than this one would capture. */
+static uint64_t bytes_within_limit(const struct decoder *decoder, const struct object *object)
+{
+	return MIN(object->captured, type_limit(object->type, decoder->limits));
+}
+
 /* Each of these returns whether it has shown all that there is. */
 
 static bool walk_elements(struct decoder *decoder, const struct object *object, uint64_t length)
@@ -75,10 +81,12 @@ static bool walk_elements(struct decoder *decoder, const struct object *object, 
 static bool walk_records(struct decoder *decoder, const struct object *object)
 {
 	const struct type *type = object->type;
+	struct object shown = *object;
 	uint64_t offset = 0, length;
 
+	shown.captured = bytes_within_limit(decoder, object);
 	while (offset < object->room) {
-		struct object record = part_of(object, type->inner, offset);
+		struct object record = part_of(&shown, type->inner, offset);
 
 		/* A length that makes no sense ends the walk, as it does in the kernel. */
 		if (!evaluate(decoder, &record, type->length, &length) || !length ||
@@ -107,7 +115,8 @@ static void walk_bitset(struct decoder *decoder, const struct object *object, ui
 	const struct type *type = object->type;
 	struct value value = value_for(decoder, object, VALUE_ARRAY);
 	struct object member = { type->inner, .shows_zero = true };
-	uint64_t bits = MIN(length, object->captured / type->alignment * type->alignment * 8);
+	uint64_t bits = MIN(length, bytes_within_limit(decoder, object) / type->alignment *
+					    type->alignment * 8);
 	uint64_t set_bits = 0;
 
 	for (uint64_t bit = 0; bit < bits; bit++)

@@ -1,6 +1,8 @@
 /* An event, in its place in the timeline, with all that is needed to decode it. */
 #pragma once
 
+#include <endian.h>
+
 #include "abi/selection.h"
 #include "type/point.h"
 #include "wire/record.h"
@@ -64,7 +66,7 @@ static inline const struct call_record *call_of(const struct record *record)
 static inline bool is_event_selected(const struct selection *selection, const struct event *event)
 {
 	if (event->record->abi == ABI_FOREIGN)
-		return selection_has(selection, host_abis[0], UNKNOWN_SLOT);
+		return selection_has(selection, abi_id_of(event->abi), UNKNOWN_SLOT);
 	return selection_has(selection, event->record->abi, (int)call_of(event->record)->slot);
 }
 
@@ -77,6 +79,14 @@ static inline bool has_result(const struct event *event)
 static inline bool has_duration(const struct event *event)
 {
 	return has_result(event) && !(event->record->flags & CALL_NO_START);
+}
+
+/* A siginfo is in the traced machine's byte order, which in a replay need not be this one's. */
+static inline int signal_number(const struct event *event)
+{
+	uint32_t number = (uint32_t)((const struct signal_record *)event->record)->info.number;
+
+	return (int)(event->abi->layout->is_big_endian ? be32toh(number) : le32toh(number));
 }
 
 static inline const struct chunk *next_chunk(const struct chunk *chunk)

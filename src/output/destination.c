@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/memory.h"
 
 static void give_to_invoking_user(int fd, const char *path)
 {
@@ -38,9 +40,11 @@ static struct error *open_file(struct destination *destination, const char *path
 		give_to_invoking_user(destination->fd, path);
 		return NULL;
 	}
-	/* In /tmp, O_CREAT is refused for another user's file, even to root and for its last trace. */
+	/* In /tmp, O_CREAT is refused for another user's file, even to root and for its last trace.
+	 */
 	if (errno == EEXIST)
-		destination->fd = open(path, belongs_to_invoking_user(path) ? flags & ~O_CREAT : flags, 0600);
+		destination->fd =
+			open(path, belongs_to_invoking_user(path) ? flags & ~O_CREAT : flags, 0600);
 	if (destination->fd < 0 || fstat(destination->fd, &status))
 		return failure("cannot open '%s' for the trace: %m; name another file with -o",
 			       path);
@@ -65,8 +69,25 @@ struct error *destination_open(struct destination *destination, const char *path
 	return NULL;
 }
 
+static struct error *set_old_aside(struct destination *destination)
+{
+	/* The name may be a link, such as /dev/stdout. */
+	AUTO_FREE char *path = realpath(destination->name, NULL);
+	AUTO_FREE char *old_path = format_string("%s.old", path ?: destination->name);
+
+	if (!path || rename(path, old_path))
+		return failure(
+			"cannot keep the earlier '%s' as '%s': %m; name another file with -o",
+			destination->name, old_path);
+	close(destination->fd);
+	return open_file(destination, destination->name);
+}
+
 struct error *destination_begin(struct destination *destination)
 {
+	if (destination->keeps_old && destination->needs_emptying &&
+	    lseek(destination->fd, 0, SEEK_END))
+		return set_old_aside(destination);
 	if (!destination->needs_emptying)
 		return NULL;
 	if (ftruncate(destination->fd, 0))
@@ -92,8 +113,11 @@ struct error *destination_flush(struct destination *destination)
 {
 	const char *bytes = destination->pending.bytes;
 	size_t left = destination->pending.size;
+	struct error *error = destination->error;
 
 	destination->pending.size = 0;
+	destination->error = NULL;
+	TRY(error);
 	while (left) {
 		ssize_t written =
 			write(destination->fd, bytes,
@@ -118,4 +142,5 @@ void destination_close(struct destination *destination)
 	if (destination->fd >= 0)
 		close(destination->fd);
 	buffer_deinit(&destination->pending);
+	error_destroy(destination->error);
 }

@@ -11,9 +11,13 @@ struct destination {
 	const char *name;
 	/* A file that existed keeps its contents until destination_begin(). */
 	bool needs_emptying;
+	/* Instead, it is then renamed to NAME.old. */
+	bool keeps_old;
 	/* The traced command may write to the same pipe. */
 	bool is_shared_pipe;
 	struct buffer pending;
+	/* A format that meets an error leaves it here, for the next flush to return. */
+	struct error *error;
 };
 
 /* `path` is NULL for standard error, and "-" for standard output. */

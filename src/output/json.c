@@ -107,7 +107,7 @@ static void print_signal(struct json_format *json, const struct event *event, st
 {
 	print_task(json, event->record, out);
 	PRINT_LITERAL(out, ",\"name\":\"");
-	print_signal_name(out, event, ((const struct signal_record *)event->record)->info.number);
+	print_signal_name(out, event, signal_number(event));
 	PRINT_LITERAL(out, "\",\"info\":");
 	json_values_begin(&json->values, out, "info");
 	decode_siginfo(event, &json->options.limits, &json->values.sink);

@@ -3,6 +3,7 @@ core_sources += files(
   'file_details.c',
   'json.c',
   'json_values.c',
+  'origin.c',
   'phrases.c',
   'print.c',
   'printer.c',

@@ -1,13 +1,17 @@
 #include "output/printer.h"
 
 #include "base/memory.h"
+#include "output/origin.h"
 
 enum {
 	FLUSH_SIZE = 128 << 10
 };
 
-static void write_pending(struct printer *printer)
+void printer_write_pending(struct printer *printer)
 {
+	if (printer->owes_origin)
+		printer->owes_origin =
+			!add_json_origin(&printer->destination->pending, &printer->info);
 	printer->error = printer->error ?: destination_flush(printer->destination);
 	printer->sink.is_done = printer->error;
 }
@@ -15,7 +19,7 @@ static void write_pending(struct printer *printer)
 static void write_if_full(struct printer *printer)
 {
 	if (printer->destination->pending.size >= FLUSH_SIZE)
-		write_pending(printer);
+		printer_write_pending(printer);
 }
 
 static void print_event(struct event_sink *sink, const struct event *event)
@@ -35,6 +39,7 @@ void printer_init(struct printer *printer, struct format *format, struct destina
 
 struct error *printer_begin(struct printer *printer, const struct trace_info *info)
 {
+	printer->info = *info;
 	TRY(destination_begin(printer->destination));
 	if (printer->format->begin)
 		printer->format->begin(printer->format, info, &printer->destination->pending);
@@ -45,7 +50,7 @@ void printer_flush(struct printer *printer)
 {
 	if (printer->format->pause)
 		printer->format->pause(printer->format, &printer->destination->pending);
-	write_pending(printer);
+	printer_write_pending(printer);
 }
 
 struct error *printer_finish(struct printer *printer)
@@ -57,7 +62,7 @@ struct error *printer_finish(struct printer *printer)
 		format->finish(format, out);
 	while (format->write_more && !printer->error && format->write_more(format, out))
 		write_if_full(printer);
-	write_pending(printer);
+	printer_write_pending(printer);
 
 	struct error *error = printer->error;
 	printer->error = NULL;

@@ -10,11 +10,15 @@ struct printer {
 	struct format *format;
 	struct destination *destination;
 	struct error *error;
+	/* The lines are JSON, and none has yet said where and when the trace was made. */
+	bool owes_origin;
+	struct trace_info info;
 };
 
 void printer_init(struct printer *printer, struct format *format, struct destination *destination);
 /* Call it once nothing can keep the trace from starting: it empties a file that exists. */
 struct error *printer_begin(struct printer *printer, const struct trace_info *info);
+void printer_write_pending(struct printer *printer);
 /* No more events are at hand for now. */
 void printer_flush(struct printer *printer);
 /* Writes all that is left, and returns the first error that any write met. */

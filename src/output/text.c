@@ -102,7 +102,7 @@ static void print_signal(struct text_format *text, const struct event *event)
 
 	PRINT_LITERAL(out, "--- ");
 	set_colour(&text->values, COLOUR_ALARM);
-	print_signal_name(out, event, ((const struct signal_record *)event->record)->info.number);
+	print_signal_name(out, event, signal_number(event));
 	set_colour(&text->values, COLOUR_PLAIN);
 	buffer_append_char(out, ' ');
 	decode_siginfo(event, &text->options.limits, &text->values.sink);

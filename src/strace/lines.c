@@ -99,7 +99,7 @@ static void write_event(struct format *format, const struct event *event, struct
 		print_call(strace, event, line_start);
 	} else if (record->kind == RECORD_SIGNAL) {
 		PRINT_LITERAL(out, "--- ");
-		print_signal_name(out, event, ((const struct signal_record *)record)->info.number);
+		print_signal_name(out, event, signal_number(event));
 		buffer_append_char(out, ' ');
 		renderer_load(&strace->renderer, event);
 		render_siginfo(&strace->renderer);

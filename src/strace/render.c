@@ -242,7 +242,7 @@ static void load_signal(struct renderer *renderer)
 	struct value number = { VALUE_INTEGER, .type_name = type->name, .name = &name,
 				.type = type };
 
-	number.number = (uint64_t)((const struct signal_record *)event->record)->info.number;
+	number.number = (uint64_t)signal_number(event);
 	sink->put(sink, &number);
 	decode_siginfo(event, &renderer->options->limits, sink);
 }

@@ -135,6 +135,10 @@ struct limits {
 	uint32_t details;
 };
 
+enum {
+	LARGEST_STRING_LIMIT = 8 << 20
+};
+
 struct limits limits_for(uint32_t string_limit);
 
 /* The most elements (bytes, for text, records and bitsets) that are taken of a sequence. */

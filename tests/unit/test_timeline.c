@@ -107,7 +107,7 @@ static void simulate(uint64_t seed, uint64_t max_events)
 	struct stream *streams[CPUS];
 	uint64_t made = 0, shown = 0, count;
 
-	abi_set_init(&simulation.abis);
+	abi_set_init(&simulation.abis, host_abis[0]);
 	assert_ok(abi_set_wait(&simulation.abis));
 	for (uint64_t i = 1; i <= STEPS; i++)
 		step(&simulation, i * STEP_NS);

@@ -1,0 +1,13 @@
+core_libraries += dependency('libzstd')
+core_sources += files(
+  'blocks.c',
+  'check.c',
+  'events.c',
+  'narrowing.c',
+  'progress.c',
+  'reader.c',
+  'recorder.c',
+  'schema.c',
+  'window.c',
+  'zone.c',
+)
