@@ -87,6 +87,9 @@ static struct error *settle_replay(const struct options *options)
 		say("the recording has %u bytes of each buffer; for more, record with "
 		    "--string-limit",
 		    recorded);
+	if (options->live.limits.details & ~options->replay->reader.opening.details)
+		say("the recording says less about fds than was asked for; record with -y or -yy "
+		    "too");
 	return NULL;
 }
 
@@ -96,8 +99,9 @@ static struct error *settle(struct options *options)
 		return usage_error("--max-size limits a recording; make one with: calltap record");
 	if (options->is_recording) {
 		options->output = options->output ?: "calltap.data";
-		/* No format needs more. */
+		/* Enough for any format, and for --path. */
 		options->live.limits = options->strace.limits;
+		options->live.limits.details |= options->format.limits.details | DETAIL_LISTED_FDS;
 	}
 	return options->replay ? settle_replay(options) : NULL;
 }
@@ -136,8 +140,7 @@ struct error *create_recorder(const struct options *options, struct destination 
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	destination->is_shared_pipe = false;
 	destination->keeps_old = true;
-	*format = recorder_create(&(struct recorder_options){ (uint32_t)options->string_limit,
-							      &options->live.sites,
-							      options->max_size, destination });
+	*format = recorder_create(&(struct recorder_options){
+		options->live.limits, &options->live.sites, options->max_size, destination });
 	return NULL;
 }

@@ -48,6 +48,7 @@ static bool has_operands(const struct expression *expression)
 					    expression->left->kind == EXPRESSION_TARGET ||
 					    expression->left->kind == EXPRESSION_PEEK);
 	case EXPRESSION_SHARE:
+	case EXPRESSION_SOCKET:
 		return expression->left;
 	case EXPRESSION_BINARY:
 		return expression->left && expression->right;

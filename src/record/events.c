@@ -2,6 +2,7 @@
 
 #include "record/blocks.h"
 #include "record/check.h"
+#include "record/details.h"
 
 /* An event's first number holds its kind in the lowest bits, and then these. */
 enum {
@@ -91,8 +92,11 @@ static void pack_chunks(struct buffer *out, const struct event *event)
 	put_varint(out, NO_MORE_CHUNKS);
 }
 
-static void unpack_chunks(struct cursor *in, struct buffer *flat)
+static void unpack_chunks(struct event_unpacker *unpacker)
 {
+	struct cursor *in = unpacker->rest;
+	struct buffer *flat = &unpacker->flat;
+
 	for (uint64_t tag; (tag = take_varint(in)) != NO_MORE_CHUNKS;) {
 		uint64_t kind = (tag >> CHUNK_KIND_SHIFT) - 1, status = tag & CHUNK_STATUS_MASK;
 		uint64_t key = take_varint(in);
@@ -111,6 +115,8 @@ static void unpack_chunks(struct cursor *in, struct buffer *flat)
 		memset(flat->bytes + flat->size - sizeof(uint64_t), 0, sizeof(uint64_t));
 		*chunk = (struct chunk){ key, size, (uint16_t)kind, (uint16_t)status };
 		take_bytes(in, chunk->bytes, size);
+		if (!adopt_details(chunk, unpacker->is_swapped))
+			cursor_fail(in, "a file is of an unknown kind");
 	}
 }
 
@@ -150,6 +156,7 @@ static void pack_notice(struct buffer *out, const struct record *record)
 {
 	if (record->kind == RECORD_SIGNAL) {
 		BUFFER_PUSH(out, ((const struct signal_record *)record)->info.bytes);
+		put_varint(out, ((const struct signal_record *)record)->instruction);
 	} else if (record->kind == RECORD_EXIT) {
 		put_varint(out, ((const struct exit_record *)record)->status);
 		put_varint(out, ((const struct exit_record *)record)->successor);
@@ -165,6 +172,7 @@ static void unpack_notice(struct cursor *in, const struct record *head, struct b
 		struct signal_record signal = { *head };
 
 		take_bytes(in, signal.info.bytes, SIGINFO_SIZE);
+		signal.instruction = take_varint(in);
 		BUFFER_PUSH(flat, signal);
 	} else if (head->kind == RECORD_EXIT) {
 		struct exit_record end = { *head };
@@ -205,7 +213,7 @@ void unpack_event(struct event_unpacker *unpacker, struct event *event)
 	else
 		unpack_notice(unpacker->rest, &unpacker->previous, &unpacker->flat);
 	if (has_chunks(kind))
-		unpack_chunks(unpacker->rest, &unpacker->flat);
+		unpack_chunks(unpacker);
 	if (view > (kind == RECORD_CALL ? VIEW_CONTINUED : VIEW_WHOLE))
 		cursor_fail(unpacker->rest, "an event has an unknown view");
 	if (unpacker->times.fault)

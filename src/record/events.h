@@ -16,6 +16,8 @@ void event_packer_drain(struct event_packer *packer, struct buffer *out);
 void event_packer_deinit(struct event_packer *packer);
 
 struct event_unpacker {
+	/* The traced machine's byte order is not this one's. */
+	bool is_swapped;
 	struct cursor times, *rest;
 	struct record previous;
 	/* The latest event's record. */

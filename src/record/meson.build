@@ -2,6 +2,7 @@ core_libraries += dependency('libzstd')
 core_sources += files(
   'blocks.c',
   'check.c',
+  'details.c',
   'events.c',
   'narrowing.c',
   'progress.c',

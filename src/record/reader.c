@@ -29,6 +29,8 @@ struct error *reader_init(struct reader *reader, FILE *file, const char *name)
 		cursor_fail(&in, "its first block is missing");
 	reader->schema.in = &in;
 	code_opening(&reader->schema, &reader->opening);
+	reader->unpacker.is_swapped = abi_layouts[reader->opening.info.native_abi].is_big_endian !=
+				      (BYTE_ORDER == BIG_ENDIAN);
 	return end_block(reader, &in);
 }
 

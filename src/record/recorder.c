@@ -113,7 +113,8 @@ static void begin(struct format *format, const struct trace_info *info, struct b
 	const struct buffer *sites = recorder->options.sites;
 	uint32_t count = BUFFER_COUNT(sites, struct site);
 	AUTO_FREE struct point *points = allocate(count * sizeof(*points));
-	struct opening opening = { *info, recorder->options.string_limit, .points = points,
+	struct opening opening = { *info, recorder->options.limits.data_bytes,
+				   recorder->options.limits.details, .points = points,
 				   .point_count = count };
 
 	for (uint32_t i = 0; i < count; i++)

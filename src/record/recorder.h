@@ -5,7 +5,8 @@
 #include "output/format.h"
 
 struct recorder_options {
-	uint32_t string_limit;
+	/* Those that the events are captured with. */
+	struct limits limits;
 	/* An array of struct site, which is complete by the time that the trace begins. */
 	const struct buffer *sites;
 	/* If not 0, the oldest events are dropped from `destination`, a file, to keep it this

@@ -322,6 +322,7 @@ void code_opening(struct schema *schema, struct opening *opening)
 	CODE(schema, opening->info.start_time, UINT64_MAX);
 	CODE(schema, opening->info.start_wall_time, UINT64_MAX);
 	CODE(schema, opening->string_limit, LARGEST_STRING_LIMIT);
+	CODE(schema, opening->details, UINT32_MAX);
 	CODE_ARRAY(schema, opening->points, opening->point_count, point_shape);
 }
 

@@ -14,6 +14,8 @@
 struct opening {
 	struct trace_info info;
 	uint32_t string_limit;
+	/* Of enum detail. */
+	uint32_t details;
 	/* The traced machine's, as a value for TZ. */
 	char time_zone[64];
 	/* In the order of their sites. */
