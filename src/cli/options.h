@@ -43,7 +43,8 @@ struct options {
 	enum {
 		FORMAT_TEXT,
 		FORMAT_JSON,
-		FORMAT_STRACE
+		FORMAT_STRACE,
+		FORMAT_CHROME
 	} format_kind;
 	struct strace_options strace;
 	struct summary_options summary;

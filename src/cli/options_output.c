@@ -15,7 +15,7 @@ static struct error *set_output(struct options *options, const char *value)
 
 static struct error *set_format(struct options *options, const char *value)
 {
-	return parse_choice("--format", value, "text|json|strace", &options->format_kind);
+	return parse_choice("--format", value, "text|json|strace|chrome", &options->format_kind);
 }
 
 static struct error *set_string_limit(struct options *options, const char *value)
@@ -41,7 +41,7 @@ struct error *show_more_of_fds(struct options *options, const char *value UNUSED
 static const struct option_spec specs[] = {
 	{ 'o', "output", "FILE", "write there, not to standard error; - is standard output",
 	  set_output },
-	{ 0, "format", "FORMAT", "text, json or strace", set_format },
+	{ 0, "format", "FORMAT", "text, json, strace or chrome", set_format },
 	{ 'T', "time", NULL, "times on the monotonic clock, not since the first event",
 	  SETS(format.has_absolute_times) },
 	{ 0, "string-limit", "N", "bytes shown of each data buffer (32)", set_string_limit },

@@ -66,6 +66,11 @@ static struct error *settle(struct options *options)
 		summary->place = SUMMARY_ONLY;
 	if (!summary->place)
 		return NULL;
+	if (options->format_kind == FORMAT_CHROME)
+		return usage_error("--format chrome has no place for a summary; use --format json");
+	if (options->replay && summary->mode == SUMMARY_BY_CGROUP)
+		return usage_error("a recording does not say which cgroup each call was made in; "
+				   "record one cgroup with -G, or use --summary-mode total");
 	choose_style(options);
 	if (summary->place == SUMMARY_ONLY && summary->mode == SUMMARY_BY_FILE)
 		live->limits.elements = LARGEST_BATCH;

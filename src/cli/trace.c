@@ -24,8 +24,12 @@ static struct error *create_format(const struct options *options, struct format 
 {
 	if (options->format_kind == FORMAT_STRACE)
 		return strace_format_create(&options->strace, format);
-	*format = (options->format_kind == FORMAT_JSON ? json_format_create
-						       : text_format_create)(&options->format);
+	if (options->format_kind == FORMAT_CHROME)
+		*format = chrome_format_create(&options->format);
+	else if (options->format_kind == FORMAT_JSON)
+		*format = json_format_create(&options->format);
+	else
+		*format = text_format_create(&options->format);
 	return NULL;
 }
 

@@ -1,7 +1,6 @@
 #include "filter/filter.h"
 
-#include <uthash.h>
-
+#include "base/hash.h"
 #include "base/memory.h"
 
 struct call_key {
@@ -107,13 +106,5 @@ void filter_stage_init(struct filter_stage *stage, const struct event_filter *fi
 
 void filter_stage_deinit(struct filter_stage *stage)
 {
-	struct begun_call *call = stage->begun;
-
-	HASH_CLEAR(hh, stage->begun);
-	while (call) {
-		struct begun_call *following = call->hh.next;
-
-		free(call);
-		call = following;
-	}
+	HASH_DESTROY(stage->begun, free);
 }

@@ -15,7 +15,7 @@ struct event_filter {
 /* Whether it does more than the kernel does to a call that it only counts. */
 static inline bool filter_needs_events(const struct event_filter *filter)
 {
-	return filter->max_events;
+	return filter->max_events || filter->paths.names.size;
 }
 
 struct filter_stage {

@@ -30,3 +30,4 @@ struct format {
 
 struct format *text_format_create(const struct format_options *options);
 struct format *json_format_create(const struct format_options *options);
+struct format *chrome_format_create(const struct format_options *options);

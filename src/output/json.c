@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "decode/decode.h"
-#include "output/format.h"
+#include "output/json.h"
 #include "output/json_values.h"
 #include "output/print.h"
 #include "output/stack.h"
@@ -69,55 +69,38 @@ static void print_result(struct json_format *json, const struct event *event, st
 	}
 }
 
-static void print_call(struct json_format *json, const struct event *event, struct buffer *out)
+static void print_duration(const struct event *event, struct buffer *out)
 {
-	const struct call_record *call = call_of(event->record);
-	struct event whole = *event;
-
-	whole.view = VIEW_WHOLE;
 	PRINT_KEY(out, "duration_ns");
 	if (has_duration(event))
-		print_unsigned(out, call->end_time - call->head.time);
+		print_unsigned(out, call_of(event->record)->end_time - event->record->time);
 	else
 		PRINT_LITERAL(out, "null");
-	print_task(json, event->record, out);
-	if (call->head.abi == ABI_I386)
-		PRINT_LITERAL(out, ",\"abi\":\"i386\"");
-	PRINT_LITERAL(out, ",\"name\":\"");
-	print_syscall_name(out, event);
-	buffer_append_char(out, '"');
-	print_arguments(json, &whole, out);
-	print_result(json, &whole, out);
 }
 
-static void print_point(struct json_format *json, const struct event *event, struct buffer *out)
+static void print_event_name(struct json_format *json, const struct event *event,
+			     struct buffer *out)
 {
-	print_task(json, event->record, out);
-	if (event->point->kind == POINT_PRINT) {
-		PRINT_KEY(out, "text");
-		print_text(json, "text", decode_printed_text(event), out);
-		return;
+	if (event->syscall) {
+		if (event->record->abi == ABI_I386)
+			PRINT_LITERAL(out, ",\"abi\":\"i386\"");
+		PRINT_LITERAL(out, ",\"name\":\"");
+		print_syscall_name(out, event);
+		buffer_append_char(out, '"');
+	} else if (event->record->kind == RECORD_SIGNAL) {
+		PRINT_LITERAL(out, ",\"name\":\"");
+		print_signal_name(out, event, signal_number(event));
+		buffer_append_char(out, '"');
+	} else if (event->point && event->point->kind != POINT_PRINT) {
+		PRINT_KEY(out, "name");
+		print_text(json, "name", event->point->name, out);
 	}
-	PRINT_KEY(out, "name");
-	print_text(json, "name", event->point->name, out);
-	print_arguments(json, event, out);
 }
 
-static void print_signal(struct json_format *json, const struct event *event, struct buffer *out)
-{
-	print_task(json, event->record, out);
-	PRINT_LITERAL(out, ",\"name\":\"");
-	print_signal_name(out, event, signal_number(event));
-	PRINT_LITERAL(out, "\",\"info\":");
-	json_values_begin(&json->values, out, "info");
-	decode_siginfo(event, &json->options.limits, &json->values.sink);
-}
-
-static void print_end(struct json_format *json, const struct event *event, struct buffer *out)
+static void print_end(const struct event *event, struct buffer *out)
 {
 	int status = (int)((const struct exit_record *)event->record)->status;
 
-	print_task(json, event->record, out);
 	if (event->record->flags & EXIT_SUPERSEDED) {
 		PRINT_LITERAL(out, ",\"superseded\":true");
 	} else if (WIFEXITED(status)) {
@@ -139,42 +122,78 @@ static void print_lost(const struct losses *losses, struct buffer *out)
 	print_unsigned(out, losses->notices);
 }
 
+static void print_contents(struct json_format *json, const struct event *event, struct buffer *out)
+{
+	struct event whole = *event;
+
+	whole.view = VIEW_WHOLE;
+	if (event->syscall) {
+		print_arguments(json, &whole, out);
+		print_result(json, &whole, out);
+	} else if (event->point && event->point->kind == POINT_PRINT) {
+		PRINT_KEY(out, "text");
+		print_text(json, "text", decode_printed_text(event), out);
+	} else if (event->point) {
+		print_arguments(json, event, out);
+	} else if (event->record->kind == RECORD_SIGNAL) {
+		PRINT_KEY(out, "info");
+		json_values_begin(&json->values, out, "info");
+		decode_siginfo(event, &json->options.limits, &json->values.sink);
+	} else if (event->record->kind == RECORD_EXIT) {
+		print_end(event, out);
+	} else {
+		print_lost(&((const struct lost_record *)event->record)->losses, out);
+	}
+	print_json_stack(&json->values, event, out);
+	json_values_end_line(&json->values);
+	buffer_append_char(out, '}');
+}
+
+void print_json_contents(struct format *format, const struct event *event, struct buffer *out)
+{
+	size_t first_comma = out->size;
+
+	print_contents(container_of(format, struct json_format, format), event, out);
+	out->bytes[first_comma] = '{';
+}
+
+const char *json_type_of(const struct event *event)
+{
+	static const char *const of_records[] = {
+		[RECORD_CALL] = "syscall",
+		[RECORD_SIGNAL] = "signal",
+		[RECORD_EXIT] = "exit",
+		[RECORD_LOST] = "lost",
+	};
+	static const char *const of_points[] = {
+		[POINT_PROBE] = "probe",
+		[POINT_TRACEPOINT] = "tracepoint",
+		[POINT_FAULT] = "fault",
+		[POINT_PRINT] = "print",
+	};
+
+	return event->point ? of_points[event->point->kind] : of_records[event->record->kind];
+}
+
 static void write_event(struct format *format, const struct event *event, struct buffer *out)
 {
-#define OPENER(type) NAME("{\"type\":\"" type "\",\"time_ns\":")
-	static const struct name openers[] = {
-		[RECORD_CALL] = OPENER("syscall"),
-		[RECORD_SIGNAL] = OPENER("signal"),
-		[RECORD_EXIT] = OPENER("exit"),
-		[RECORD_LOST] = OPENER("lost"),
-	};
-	static const struct name point_openers[] = {
-		[POINT_PROBE] = OPENER("probe"),
-		[POINT_TRACEPOINT] = OPENER("tracepoint"),
-		[POINT_FAULT] = OPENER("fault"),
-		[POINT_PRINT] = OPENER("print"),
-	};
 	struct json_format *json = container_of(format, struct json_format, format);
 	const struct record *record = event->record;
 
 	/* A call is one object, written when all of it is known. */
 	if (event->view == VIEW_BEGUN)
 		return;
-	print_name(out, event->point ? &point_openers[event->point->kind] : &openers[record->kind]);
+	PRINT_LITERAL(out, "{\"type\":\"");
+	buffer_append_string(out, json_type_of(event));
+	PRINT_LITERAL(out, "\",\"time_ns\":");
 	print_unsigned(out, record->time);
-	if (record->kind == RECORD_CALL)
-		print_call(json, event, out);
-	else if (event->point)
-		print_point(json, event, out);
-	else if (record->kind == RECORD_SIGNAL)
-		print_signal(json, event, out);
-	else if (record->kind == RECORD_EXIT)
-		print_end(json, event, out);
-	else
-		print_lost(&((const struct lost_record *)record)->losses, out);
-	print_json_stack(&json->values, event, out);
-	json_values_end_line(&json->values);
-	PRINT_LITERAL(out, "}\n");
+	if (event->syscall)
+		print_duration(event, out);
+	if (record->kind != RECORD_LOST)
+		print_task(json, record, out);
+	print_event_name(json, event, out);
+	print_contents(json, event, out);
+	buffer_append_char(out, '\n');
 }
 
 static void destroy(struct format *format)

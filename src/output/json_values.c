@@ -54,9 +54,7 @@ static char *write_code_point(char *at, uint32_t code_point)
 			       0xdc00 | (code_point & 0x3ff));
 }
 
-/* Writes only printable ASCII, so that a line is safe on a terminal. Returns whether it is exact.
- */
-static bool print_string(struct buffer *out, const char *text, size_t size)
+bool print_json_string(struct buffer *out, const char *text, size_t size)
 {
 	const unsigned char *bytes = (const unsigned char *)text, *end = bytes + size;
 	char *at = buffer_reserve(out, 6 * size + 2);
@@ -145,7 +143,7 @@ static void note_details(struct json_values *values, const struct value *value)
 	AUTO_BUFFER struct buffer text = { 0 };
 
 	print_file_details(&text, values->abi, value->details);
-	print_string(begin_fd_note(values, NOTE_DETAILS, value), text.bytes, text.size);
+	print_json_string(begin_fd_note(values, NOTE_DETAILS, value), text.bytes, text.size);
 }
 
 static void note_path(struct json_values *values, const struct value *value)
@@ -155,7 +153,7 @@ static void note_path(struct json_values *values, const struct value *value)
 	if ((value->name || values->depth) && ids_contain(&values->noted_fds, fd))
 		return;
 	BUFFER_PUSH(&values->noted_fds, fd);
-	if (!print_string(begin_fd_note(values, NOTE_FDS, value), value->bytes, value->size))
+	if (!print_json_string(begin_fd_note(values, NOTE_FDS, value), value->bytes, value->size))
 		print_hex(begin_fd_note(values, NOTE_BYTES, value), value);
 	if (value->details)
 		note_details(values, value);
@@ -229,11 +227,11 @@ static void put(struct value_sink *sink, const struct value *value)
 		PRINT_LITERAL(values->out, "null");
 		print_place(values, values->depth, note);
 		buffer_append_char(note, ':');
-		print_string(note, value->bytes, value->size);
+		print_json_string(note, value->bytes, value->size);
 	} else if (value->kind >= VALUE_STRUCT) {
 		buffer_append_char(values->out, value->kind == VALUE_STRUCT ? '{' : '[');
 		values->levels[++values->depth] = (struct json_level){ 0 };
-	} else if (!print_string(values->out, value->bytes, value->size)) {
+	} else if (!print_json_string(values->out, value->bytes, value->size)) {
 		struct buffer *note = begin_note(values, NOTE_BYTES);
 
 		print_place(values, values->depth, note);

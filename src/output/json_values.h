@@ -33,6 +33,10 @@ struct json_values {
 	} levels[DEEPEST_NESTING];
 };
 
+/* Writes only printable ASCII, so that a line is safe on a terminal. Returns whether it is exact.
+ */
+bool print_json_string(struct buffer *out, const char *text, size_t size);
+
 void json_values_init(struct json_values *values);
 void json_values_deinit(struct json_values *values);
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'chrome.c',
   'destination.c',
   'file_details.c',
   'json.c',

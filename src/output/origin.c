@@ -3,17 +3,12 @@
 #include "output/json_values.h"
 #include "output/print.h"
 
-static void print_origin(struct buffer *out, const struct trace_info *info)
+void print_json_origin(struct buffer *out, const struct trace_info *info)
 {
 	const char *host = info->system.nodename;
-	struct json_values values;
 
-	json_values_init(&values);
 	PRINT_LITERAL(out, ",\"host\":");
-	json_values_begin(&values, out, "host");
-	values.sink.put(&values.sink,
-			&(struct value){ VALUE_STRING, .bytes = host, .size = strlen(host) });
-	json_values_deinit(&values);
+	print_json_string(out, host, strlen(host));
 	PRINT_LITERAL(out, ",\"start_ns\":");
 	print_unsigned(out, info->start_time);
 	PRINT_LITERAL(out, ",\"start_unix_ns\":");
@@ -29,7 +24,7 @@ bool add_json_origin(struct buffer *lines, const struct trace_info *info)
 		return false;
 	buffer_append(&rest, closer, (size_t)(lines->bytes + lines->size - closer));
 	buffer_commit(lines, closer);
-	print_origin(lines, info);
+	print_json_origin(lines, info);
 	buffer_append(lines, rest.bytes, rest.size);
 	return true;
 }

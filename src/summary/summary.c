@@ -38,20 +38,8 @@ void summary_destroy(struct summary *summary)
 {
 	if (!summary)
 		return;
-
-	struct table *table = summary->tables;
-	struct subject *subject = summary->subjects;
-
-	HASH_CLEAR(hh, summary->tables);
-	HASH_CLEAR(hh, summary->subjects);
-	for (struct table *following; table; table = following) {
-		following = table->hh.next;
-		table_destroy(table);
-	}
-	for (struct subject *following; subject; subject = following) {
-		following = subject->hh.next;
-		free(subject);
-	}
+	HASH_DESTROY(summary->tables, table_destroy);
+	HASH_DESTROY(summary->subjects, free);
 	buffer_deinit(&summary->key);
 	free(summary);
 }

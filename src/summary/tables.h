@@ -1,8 +1,7 @@
 /* What a summary holds, for those that print it. */
 #pragma once
 
-#include <uthash.h>
-
+#include "base/hash.h"
 #include "summary/statistics.h"
 #include "summary/summary.h"
 
