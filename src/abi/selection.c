@@ -1,6 +1,7 @@
 #include "abi/selection.h"
 
 #include <fnmatch.h>
+#include <regex.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -16,25 +17,39 @@ static uint32_t class_called(const char *name)
 	return 0;
 }
 
-static bool matches(const struct syscall *syscall, const char *item, uint32_t class)
+struct pattern {
+	const char *item;
+	uint32_t class;
+	/* For "/regex". */
+	const regex_t *expression;
+};
+
+static bool matches(const struct pattern *pattern, const struct syscall *syscall, int slot)
 {
+	const char *item = pattern->item;
+
 	if (!strcmp(item, "all") || !strcmp(item, "*"))
 		return true;
-	return syscall && (syscall->classes & class || !fnmatch(item, syscall->name.text, 0));
+	if (!syscall)
+		return false;
+	if (pattern->expression)
+		return !regexec(pattern->expression, syscall->name.text, 0, NULL, 0);
+	if (!item[strspn(item, "0123456789")])
+		return *item && slot < SYSCALL_NUMBERS && strtol(item, NULL, 10) == slot;
+	return syscall->classes & pattern->class || !fnmatch(item, syscall->name.text, 0);
 }
 
 /* Returns whether the item names any call. */
-static bool apply(struct selection *selection, const struct abi_set *set, const char *item,
-		  bool is_selected)
+static bool apply(struct selection *selection, const struct abi_set *set,
+		  const struct pattern *pattern, bool is_selected)
 {
-	uint32_t class = class_called(item);
 	bool has_matched = false;
 
 	for (size_t i = 0; i < set->count; i++) {
 		enum abi_id id = set->builders[i].id;
 
 		for (int slot = 0; slot < SYSCALL_SLOTS; slot++) {
-			if (matches(set->abis[id]->syscalls[slot], item, class)) {
+			if (matches(pattern, set->abis[id]->syscalls[slot], slot)) {
 				selection->is_selected[id][slot] = is_selected;
 				has_matched = true;
 			}
@@ -48,7 +63,7 @@ static struct error *explain_no_match(const struct abi_set *set, const char *ite
 	const struct abi *native = set->abis[set->builders[0].id];
 	struct suggestion suggestion = { .typed = item };
 
-	if (strpbrk(item, "*?["))
+	if (strpbrk(item, "*?[/"))
 		return usage_error("no syscall matches '%s' (list them: calltap list)", item);
 	for (int slot = 0; slot < SYSCALL_SLOTS; slot++)
 		if (native->syscalls[slot])
@@ -61,6 +76,22 @@ static struct error *explain_no_match(const struct abi_set *set, const char *ite
 		return usage_error("unknown %s '%s'; did you mean '%s'? (list them: calltap list)",
 				   noun, item, suggestion.best);
 	return usage_error("unknown %s '%s' (list them: calltap list)", noun, item);
+}
+
+struct error *selection_add_item(struct selection *selection, struct abi_set *set, const char *item,
+				 bool is_selected)
+{
+	regex_t expression;
+	struct pattern pattern = { item, class_called(item), *item == '/' ? &expression : NULL };
+
+	TRY(abi_set_wait(set));
+	if (pattern.expression && regcomp(&expression, item + 1, REG_EXTENDED | REG_NOSUB))
+		return usage_error("'%s' is no regular expression (see: man 7 regex)", item + 1);
+
+	bool has_matched = apply(selection, set, &pattern, is_selected);
+	if (pattern.expression)
+		regfree(&expression);
+	return has_matched ? NULL : explain_no_match(set, item);
 }
 
 struct error *selection_add(struct selection *selection, struct abi_set *set, const char *list)
@@ -80,10 +111,9 @@ struct error *selection_add(struct selection *selection, struct abi_set *set, co
 		if (!*item)
 			continue;
 		if (is_negated && !selection->has_list)
-			apply(selection, set, "all", true);
+			apply(selection, set, &(struct pattern){ "all" }, true);
 		selection->has_list = has_item = true;
-		if (!apply(selection, set, item, !is_negated))
-			return explain_no_match(set, item);
+		TRY(selection_add_item(selection, set, item, !is_negated));
 	}
 	return has_item ? NULL
 			: usage_error(

@@ -15,6 +15,10 @@ struct selection {
 /* Adds names, globs and classes, separated by commas. After a `!` they are taken away instead. */
 struct error *selection_add(struct selection *selection, struct abi_set *set, const char *list);
 
+/* Adds or takes away one name, number, glob, class or /regex. It leaves `has_list` alone. */
+struct error *selection_add_item(struct selection *selection, struct abi_set *set, const char *item,
+				 bool is_selected);
+
 static inline bool selection_is_empty(const struct selection *selection)
 {
 	return selection->has_list &&

@@ -29,7 +29,7 @@ static void print_option(const struct option_spec *spec)
 
 	if (*spec->name)
 		width += printf("%s--%s", spec->letter ? ", " : "  ", spec->name);
-	width += printf("%s%s", *value == '[' ? "" : " ", value);
+	width += printf("%s%s", !strncmp(value, "[=", 2) ? "" : " ", value);
 	printf("%*s %s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 0, "", spec->help);
 }
 

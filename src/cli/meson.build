@@ -13,6 +13,12 @@ cli_sources += files(
   'options_targets.c',
   'replay.c',
   'strace/main.c',
+  'strace/output.c',
+  'strace/qualifiers.c',
+  'strace/sets.c',
+  'strace/summary.c',
+  'strace/targets.c',
+  'strace/times.c',
   'trace.c',
   'values.c',
 )

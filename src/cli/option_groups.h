@@ -54,6 +54,7 @@ struct dialect {
 	const char *command;
 	const struct option_group *const *groups;
 	void (*print_help)(void);
+	const char *version;
 };
 
 /* A title and a line for each option that has `help`. */

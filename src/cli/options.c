@@ -49,9 +49,9 @@ struct getopt_tables {
 static void add_spec(struct getopt_tables *tables, const struct option_spec *spec)
 {
 	int code = spec->letter ?: FIRST_LONG_OPTION + tables->name_count;
-	int argument = !spec->value	     ? no_argument
-		       : *spec->value == '[' ? optional_argument
-					     : required_argument;
+	int argument = !spec->value			? no_argument
+		       : !strncmp(spec->value, "[=", 2) ? optional_argument
+							: required_argument;
 	char *letter = strchr(tables->letters, '\0');
 
 	tables->specs[code] = spec;

@@ -47,17 +47,31 @@ struct options {
 		FORMAT_CHROME
 	} format_kind;
 	struct strace_options strace;
+	/* What `calltap strace` can act on only once it has read all of its flags. */
+	struct {
+		/* An array of uint32_t. */
+		struct buffer attached;
+		unsigned quiet_level;
+		bool has_quiet, always_shows_pid;
+		/* What to say about the paths of -P, each with its NUL. */
+		struct buffer resolutions;
+	} flags;
 	struct summary_options summary;
 	enum colour_choice colour;
 	uint64_t string_limit;
 	const char *output;
+	/* In place of that file, a shell command that reads the trace. */
+	const char *output_command;
+	bool appends;
 
 	bool is_recording;
 	uint64_t max_size;
 	/* NULL without -i. */
 	struct replay *replay;
 
-	const char *run_as;
+	const char *run_as, *argv0;
+	/* As `variables` in struct command. */
+	struct buffer variables;
 	/* NULL if there is none. */
 	char **command;
 };

@@ -70,7 +70,7 @@ static struct error *settle(struct options *options)
 			options->strace.limits.details | DETAIL_RESULT_PIDS;
 	options->live.limits = options->format_kind == FORMAT_STRACE ? options->strace.limits
 								     : options->format.limits;
-	if (options->live.filter.paths.names.size)
+	if (!path_set_is_empty(&options->live.filter.paths))
 		options->live.limits.details |= DETAIL_LISTED_FDS;
 	return NULL;
 }

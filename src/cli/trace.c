@@ -33,12 +33,25 @@ static struct error *create_format(const struct options *options, struct format 
 	return NULL;
 }
 
+static struct error *open_destination(const struct options *options,
+				      struct destination *destination)
+{
+	if (options->output_command)
+		return destination_open_command(destination, options->output_command);
+	if (!options->strace.has_task_files)
+		return destination_open(destination, options->output, options->appends);
+	/* It gets only what concerns no task. */
+	TRY(destination_open(destination, NULL, false));
+	return task_files_check(options->output);
+}
+
 static struct error *trace_to_output(struct options *options, struct command *command)
 {
 	__attribute__((cleanup(destination_close))) struct destination destination;
 
-	TRY(destination_open(&destination, options->output));
-	options->format.has_colour = wants_colour(options->colour, destination.fd);
+	TRY(open_destination(options, &destination));
+	options->format.has_colour = options->strace.has_colour =
+		wants_colour(options->colour, options->strace.has_task_files ? -1 : destination.fd);
 
 	struct format *format;
 	TRY(options->is_recording ? create_recorder(options, &destination, &format)
@@ -49,10 +62,13 @@ static struct error *trace_to_output(struct options *options, struct command *co
 	struct printer printer;
 	printer_init(&printer, format, &destination);
 	printer.owes_origin = options->format_kind == FORMAT_JSON;
+	if (options->strace.has_task_files)
+		printer.task_files = task_files_create(options->output, options->appends);
 
 	struct error *error = options->replay ? replay_run(options, &printer)
 					      : trace_live(&options->live, command, &printer);
 
+	task_files_destroy(printer.task_files);
 	format->destroy(format);
 	return error;
 }
@@ -62,6 +78,9 @@ static struct error *trace(struct options *options, int *wait_status)
 	__attribute__((cleanup(command_deinit))) struct command command;
 
 	TRY(command_init(&command, options->command, options->run_as));
+	command.variables = BUFFER_ELEMENTS(&options->variables, char *);
+	if (options->argv0)
+		command.arguments[0] = (char *)options->argv0;
 	TRY(targets_check(&options->live.targets));
 	TRY(check_privilege());
 	TRY(check_btf());
@@ -84,7 +103,7 @@ static struct error *act(const struct dialect *dialect, int argc, char **argv, i
 	if (options.action == ACTION_HELP)
 		(dialect ? dialect->print_help : print_help)();
 	else
-		puts("calltap " CALLTAP_VERSION);
+		puts(dialect ? dialect->version : "calltap " CALLTAP_VERSION);
 	return NULL;
 }
 

@@ -63,6 +63,18 @@ static void count_event(struct filter_stage *stage)
 	}
 }
 
+static enum outcome outcome_of(const struct event *event)
+{
+	if (has_result(event))
+		return is_error(call_of(event->record)->result) ? OUTCOME_FAILED
+								: OUTCOME_SUCCESSFUL;
+	if (event->view == VIEW_BEGUN)
+		return OUTCOME_ANY;
+	if (event->record->flags & CALL_UNFINISHED)
+		return OUTCOME_DETACHED;
+	return event->record->flags & CALL_RESULT_LOST ? OUTCOME_UNAVAILABLE : OUTCOME_UNFINISHED;
+}
+
 /* A begun call that fails this is judged again when it ends. */
 static bool passes(const struct event_filter *filter, const struct event *event)
 {
@@ -70,7 +82,9 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 
 	if (!event->syscall)
 		return true;
-	if (filter->paths.names.size && !path_set_matches(&filter->paths, event))
+	if (!path_set_is_empty(&filter->paths) && !path_set_matches(&filter->paths, event))
+		return false;
+	if (filter->hidden_outcomes && filter->hidden_outcomes & outcome_of(event))
 		return false;
 	if (filter->only_failures && !(has_result(event) && is_error(call->result)))
 		return false;
@@ -86,6 +100,8 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 		return;
 	if (is_notice(&event) || (event.view == VIEW_CONTINUED && forget_begun(stage, &event))) {
 		sink_pass(sink, &event);
+		if (event.syscall && stage->filter->counts_ended_calls)
+			count_event(stage);
 		return;
 	}
 	if (event.view == VIEW_CONTINUED)
@@ -95,7 +111,8 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 	if (event.view == VIEW_BEGUN)
 		remember_begun(stage, &event);
 	sink_pass(sink, &event);
-	count_event(stage);
+	if (event.view != VIEW_BEGUN || !stage->filter->counts_ended_calls)
+		count_event(stage);
 }
 
 void filter_stage_init(struct filter_stage *stage, const struct event_filter *filter,

@@ -40,6 +40,7 @@ char *path_set_add(struct path_set *set, const char *path)
 void path_set_deinit(struct path_set *set)
 {
 	buffer_deinit(&set->names);
+	buffer_deinit(&set->fds.listed);
 }
 
 static bool contains(const struct path_set *set, const char *bytes, size_t size)
@@ -70,6 +71,8 @@ static void match_value(struct value_sink *sink, const struct value *value)
 	else if (value->kind == VALUE_INTEGER && type->meaning == MEANING_FD && value->bytes)
 		matcher->has_matched |= contains(matcher->set, value->bytes,
 						 size_without_deleted(value->bytes, value->size));
+	if (value->kind == VALUE_INTEGER && type->meaning == MEANING_FD)
+		matcher->has_matched |= fd_set_has(&matcher->set->fds, (int32_t)value->number);
 }
 
 static void ignore_value(struct value_sink *sink UNUSED, const struct value *value UNUSED)

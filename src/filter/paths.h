@@ -1,14 +1,21 @@
 /* Chooses calls by the files that they concern. */
 #pragma once
 
-#include "base/buffer.h"
 #include "event/event.h"
+#include "filter/fd_set.h"
 
 /* Zeroed, it is empty. */
 struct path_set {
 	/* Each with its NUL. */
 	struct buffer names;
+	/* These match whatever they are on. */
+	struct fd_set fds;
 };
+
+static inline bool path_set_is_empty(const struct path_set *set)
+{
+	return !set->names.size && fd_set_is_empty(&set->fds);
+}
 
 /*
  * Adds the path as it is, and as the kernel would name an fd on it. Returns the second if it is

@@ -29,9 +29,9 @@ static bool belongs_to_invoking_user(const char *path)
 	return uid && !lstat(path, &status) && status.st_uid == strtoul(uid, NULL, 10);
 }
 
-static struct error *open_file(struct destination *destination, const char *path)
+static struct error *open_file(struct destination *destination, const char *path, bool appends)
 {
-	const int flags = O_WRONLY | O_CLOEXEC | O_NOCTTY | O_CREAT;
+	const int flags = O_WRONLY | O_CLOEXEC | O_NOCTTY | O_CREAT | (appends ? O_APPEND : 0);
 	struct stat status;
 
 	destination->name = path;
@@ -48,17 +48,18 @@ static struct error *open_file(struct destination *destination, const char *path
 	if (destination->fd < 0 || fstat(destination->fd, &status))
 		return failure("cannot open '%s' for the trace: %m; name another file with -o",
 			       path);
-	destination->needs_emptying = S_ISREG(status.st_mode);
+	destination->was_regular_file = S_ISREG(status.st_mode);
+	destination->appends = appends;
 	return NULL;
 }
 
-struct error *destination_open(struct destination *destination, const char *path)
+struct error *destination_open(struct destination *destination, const char *path, bool appends)
 {
 	struct stat status;
 
 	*destination = (struct destination){ .fd = -1 };
 	if (path && strcmp(path, "-") != 0)
-		return open_file(destination, path);
+		return open_file(destination, path, appends);
 
 	destination->name = path ? "standard output" : "standard error";
 	destination->fd = fcntl(path ? STDOUT_FILENO : STDERR_FILENO, F_DUPFD_CLOEXEC, 3);
@@ -66,6 +67,18 @@ struct error *destination_open(struct destination *destination, const char *path
 		return failure("cannot write the trace to %s: %m; name a file with -o",
 			       destination->name);
 	destination->is_shared_pipe = S_ISFIFO(status.st_mode);
+	return NULL;
+}
+
+struct error *destination_open_command(struct destination *destination, const char *command)
+{
+	/* NOLINTNEXTLINE(cert-env33-c): a shell command is what the user gave. */
+	*destination =
+		(struct destination){ .fd = -1, .name = command, .reader = popen(command, "we") };
+	if (!destination->reader)
+		return failure("cannot run '%s' to read the trace: %m; name a file with -o",
+			       command);
+	destination->fd = fileno(destination->reader);
 	return NULL;
 }
 
@@ -80,17 +93,17 @@ static struct error *set_old_aside(struct destination *destination)
 			"cannot keep the earlier '%s' as '%s': %m; name another file with -o",
 			destination->name, old_path);
 	close(destination->fd);
-	return open_file(destination, destination->name);
+	return open_file(destination, destination->name, false);
 }
 
 struct error *destination_begin(struct destination *destination)
 {
-	if (destination->keeps_old && destination->needs_emptying &&
+	if (destination->keeps_old && destination->was_regular_file &&
 	    lseek(destination->fd, 0, SEEK_END))
 		return set_old_aside(destination);
-	if (!destination->needs_emptying)
+	if (!destination->was_regular_file)
 		return NULL;
-	if (ftruncate(destination->fd, 0))
+	if (!destination->appends && ftruncate(destination->fd, 0))
 		return failure("cannot empty '%s' for the trace: %m; name another file with -o",
 			       destination->name);
 	/* A trace holds secrets, whatever the file held before. */
@@ -139,7 +152,9 @@ struct error *destination_flush(struct destination *destination)
 
 void destination_close(struct destination *destination)
 {
-	if (destination->fd >= 0)
+	if (destination->reader)
+		pclose(destination->reader);
+	else if (destination->fd >= 0)
 		close(destination->fd);
 	buffer_deinit(&destination->pending);
 	error_destroy(destination->error);

@@ -9,6 +9,7 @@ core_sources += files(
   'print.c',
   'printer.c',
   'stack.c',
+  'task_files.c',
   'text.c',
   'text_values.c',
 )

@@ -19,6 +19,7 @@ static inline void print_padding(struct buffer *out, size_t column, size_t wante
 		buffer_repeat(out, ' ', wanted - column);
 }
 
+unsigned decimal_digits(uint64_t number);
 void print_unsigned(struct buffer *out, uint64_t number);
 void print_signed(struct buffer *out, int64_t number);
 /* With `0x` or `0` in front, unless it is zero. */

@@ -13,6 +13,8 @@ void printer_write_pending(struct printer *printer)
 		printer->owes_origin =
 			!add_json_origin(&printer->destination->pending, &printer->info);
 	printer->error = printer->error ?: destination_flush(printer->destination);
+	if (printer->task_files)
+		printer->error = printer->error ?: task_files_flush(printer->task_files);
 	printer->sink.is_done = printer->error;
 }
 
@@ -22,12 +24,26 @@ static void write_if_full(struct printer *printer)
 		printer_write_pending(printer);
 }
 
+static struct error *print_to_task_file(const struct printer *printer, const struct event *event)
+{
+	struct buffer *out;
+
+	TRY(task_files_begin_event(printer->task_files, event->record, &out));
+	printer->format->write(printer->format, event, out);
+	return task_files_end_event(printer->task_files, event->record);
+}
+
 static void print_event(struct event_sink *sink, const struct event *event)
 {
 	struct printer *printer = container_of(sink, struct printer, sink);
 
 	if (sink->is_done)
 		return;
+	if (printer->task_files && event->record->kind != RECORD_LOST) {
+		printer->error = print_to_task_file(printer, event);
+		sink->is_done = printer->error;
+		return;
+	}
 	printer->format->write(printer->format, event, &printer->destination->pending);
 	write_if_full(printer);
 }

@@ -1,14 +1,16 @@
 /* The last stage: it hands events to a format, and the format's bytes to a destination. */
 #pragma once
 
-#include "output/destination.h"
 #include "output/format.h"
+#include "output/task_files.h"
 
 struct printer {
 	/* It is done once a write has failed. */
 	struct event_sink sink;
 	struct format *format;
 	struct destination *destination;
+	/* If not NULL, it takes all that concerns one task. */
+	struct task_files *task_files;
 	struct error *error;
 	/* The lines are JSON, and none has yet said where and when the trace was made. */
 	bool owes_origin;

@@ -1,133 +1,183 @@
-/* The strace format's lines. */
-#include <sys/param.h>
+/* How a line begins and ends: its pid, its times, and the calls that it leaves unfinished. */
+#include "strace/lines.h"
 
+#include <inttypes.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "base/clock.h"
 #include "base/memory.h"
-#include "decode/decode.h"
 #include "output/print.h"
-#include "strace/render.h"
+#include "output/stack.h"
 
 enum {
-	USUAL_COLUMN = 40,
-	COUNTED_BYTES = 64 << 10,
-	COUNTED_ELEMENTS = 4096
+	PID_WIDTH = 5,
+	NUMBER_WIDTH = 4,
+	SECONDS_WIDTH = 6
 };
 
-struct strace_format {
-	struct format format;
-	struct strace_options options;
-	struct renderer renderer;
-};
-
-void strace_options_set_limit(struct strace_options *options, uint32_t string_limit)
+struct open_line *line_of(struct lines *lines, struct task *task)
 {
-	uint32_t details = options->details | DETAIL_INTERFACES;
-
-	if (options->shows_paths || details & DETAILS_OF_FILES)
-		details |= DETAILS_OF_PATHS;
-	if (options->shows_comms)
-		details |= DETAIL_RESULT_PIDS;
-	options->string_limit = string_limit;
-	options->limits = (struct limits){ string_limit, MAX(string_limit, COUNTED_BYTES),
-					   MAX(string_limit, COUNTED_ELEMENTS), details };
+	return lines->options.has_task_files ? &task->line : &lines->line;
 }
 
-void strace_options_init(struct strace_options *options, uint32_t string_limit)
+void cut_line(struct lines *lines, struct open_line *line, const char *mark)
 {
-	*options = (struct strace_options){ .result_column = USUAL_COLUMN };
-	strace_options_set_limit(options, string_limit);
-}
-
-static void print_outcome(struct renderer *renderer, const struct event *event)
-{
-	int64_t result = call_of(event->record)->result;
-	struct buffer *out = renderer->out;
-
-	if (!has_result(event))
-		buffer_append_char(out, '?');
-	else if (is_error(result))
-		print_failure(out, result);
-	else
-		render_result(renderer);
-}
-
-static void print_call(struct strace_format *strace, const struct event *event, size_t line_start)
-{
-	struct renderer *renderer = &strace->renderer;
-	struct buffer *out = renderer->out;
-
-	renderer_load(renderer, event);
-	if (event->view == VIEW_CONTINUED)
-		PRINT_LITERAL(out, "<... ");
-	print_syscall_name(out, event);
-	if (event->view == VIEW_CONTINUED)
-		PRINT_LITERAL(out, " resumed>");
-
-	size_t start = out->size;
-	buffer_append_char(out, '(');
-
-	size_t split = render_arguments(renderer);
-	if (event->view == VIEW_BEGUN) {
-		out->size = split;
-		PRINT_LITERAL(out, " <unfinished ...>");
+	if (!line->task)
 		return;
-	}
-	if (event->view == VIEW_CONTINUED) {
-		memmove(out->bytes + start, out->bytes + split, out->size - split);
-		out->size -= split - start;
-	}
-	PRINT_LITERAL(out, ") ");
-	print_padding(out, out->size - line_start, strace->options.result_column);
-	PRINT_LITERAL(out, "= ");
-	print_outcome(renderer, event);
+	line->task = NULL;
+	buffer_append_string(lines->out, mark);
+	buffer_append_char(lines->out, '\n');
 }
 
-static void write_event(struct format *format, const struct event *event, struct buffer *out)
+/* Puts `filler` before a number, up to that width. */
+static void print_aligned(struct buffer *out, uint64_t number, unsigned width, char filler)
 {
-	struct strace_format *strace = container_of(format, struct strace_format, format);
-	const struct record *record = event->record;
-	size_t line_start = out->size;
+	for (unsigned digits = decimal_digits(number); digits < width; digits++)
+		buffer_append_char(out, filler);
+	print_unsigned(out, number);
+}
 
-	strace->renderer.out = out;
-	if (record->kind == RECORD_LOST) {
-		print_losses(out, &((const struct lost_record *)record)->losses);
+static void print_fraction(struct buffer *out, uint64_t nanoseconds, enum time_precision precision)
+{
+	static const uint32_t units[] = { [TIME_MS] = 1000000, [TIME_US] = 1000, [TIME_NS] = 1 };
+
+	if (precision == TIME_S)
 		return;
-	}
-	print_unsigned(out, record->tid);
-	print_padding(out, out->size - line_start, strlen("12345"));
-	buffer_append_char(out, ' ');
-	if (record->kind == RECORD_CALL) {
-		print_call(strace, event, line_start);
-	} else if (record->kind == RECORD_SIGNAL) {
-		PRINT_LITERAL(out, "--- ");
-		print_signal_name(out, event, signal_number(event));
+	buffer_append_char(out, '.');
+	print_aligned(out, (uint32_t)(nanoseconds % NS_PER_SECOND) / units[precision],
+		      3 * (precision - TIME_S), '0');
+}
+
+static void print_seconds(struct buffer *out, uint64_t nanoseconds, unsigned width,
+			  enum time_precision precision)
+{
+	print_aligned(out, nanoseconds / NS_PER_SECOND, width, ' ');
+	print_fraction(out, nanoseconds, precision);
+}
+
+void print_duration(struct lines *lines, uint64_t nanoseconds)
+{
+	PRINT_LITERAL(lines->out, " <");
+	print_seconds(lines->out, nanoseconds, 0, lines->options.durations);
+	buffer_append_char(lines->out, '>');
+}
+
+static void print_time_of_day(struct lines *lines, uint64_t wall_time)
+{
+	time_t second = (time_t)(wall_time / NS_PER_SECOND);
+	struct tm parts;
+
+	if ((uint64_t)second != lines->clock.second || !*lines->clock.text)
+		strftime(lines->clock.text, sizeof(lines->clock.text), "%T",
+			 localtime_r(&second, &parts));
+	lines->clock.second = (uint64_t)second;
+	buffer_append(lines->out, lines->clock.text, sizeof(lines->clock.text) - 1);
+	print_fraction(lines->out, wall_time, lines->options.timestamps);
+}
+
+static void print_times(struct lines *lines, uint64_t time)
+{
+	const struct strace_options *options = &lines->options;
+	struct buffer *out = lines->out;
+
+	if (options->timestamps) {
+		if (options->has_unix_time)
+			print_seconds(out, time + lines->wall_offset, 0, options->timestamps);
+		else
+			print_time_of_day(lines, time + lines->wall_offset);
 		buffer_append_char(out, ' ');
-		renderer_load(&strace->renderer, event);
-		render_siginfo(&strace->renderer);
-		PRINT_LITERAL(out, " ---");
-	} else {
-		print_exit(out, event);
 	}
-	buffer_append_char(out, '\n');
+	if (options->intervals) {
+		/* A call that is written when it ends can be older than the line before it. */
+		uint64_t previous = MIN(lines->previous_time ?: time, time);
+
+		buffer_append_string(out, options->timestamps ? "(+" : "");
+		print_seconds(out, time - previous, SECONDS_WIDTH, options->intervals);
+		buffer_append_string(out, options->timestamps ? ") " : " ");
+		lines->previous_time = time;
+	}
 }
 
-static void destroy(struct format *format)
+static void print_comm(const struct lines *lines, const struct task *task)
 {
-	struct strace_format *strace = container_of(format, struct strace_format, format);
-
-	renderer_deinit(&strace->renderer);
-	free(strace);
+	buffer_append_char(lines->out, '<');
+	print_escaped(lines->out, task->latest.comm, strnlen(task->latest.comm, COMM_SIZE), '>');
+	buffer_append_char(lines->out, '>');
 }
 
-struct error *strace_format_create(const struct strace_options *options, struct format **format)
+static void print_pid(const struct lines *lines, const struct task *task)
 {
-	struct strace_format *strace = allocate(sizeof(*strace));
+	struct buffer *out = lines->out;
 
-	strace->format = (struct format){ write_event, destroy };
-	strace->options = *options;
+	if (lines->options.pid_prefix == PID_ALWAYS) {
+		print_unsigned(out, task->latest.tid);
+		if (lines->options.shows_comms)
+			print_comm(lines, task);
+		else
+			print_padding(out, out->size - lines->start, PID_WIDTH);
+		buffer_append_char(out, ' ');
+	} else if (lines->options.pid_prefix == PID_AMONG_OTHERS && HASH_COUNT(lines->tasks) > 1) {
+		PRINT_LITERAL(out, "[pid ");
+		print_aligned(out, task->latest.tid, PID_WIDTH, ' ');
+		if (lines->options.shows_comms)
+			print_comm(lines, task);
+		PRINT_LITERAL(out, "] ");
+	}
+}
 
-	struct error *error = renderer_init(&strace->renderer, &strace->options);
-	if (error)
-		destroy(&strace->format);
-	*format = error ? NULL : &strace->format;
-	return error;
+static void print_instruction(struct buffer *out, const struct task *task,
+			      const struct event *event)
+{
+	int digits = task->abi == ABI_I386 ? 8 : 16;
+	uint64_t address = event_instruction(event);
+
+	if (address)
+		buffer_printf(out, "[%0*" PRIx64 "] ", digits, address);
+	else
+		buffer_printf(out, "[%.*s] ", digits, "????????????????");
+}
+
+void begin_line(struct lines *lines, struct task *task, const struct event *event, uint64_t time)
+{
+	cut_line(lines, line_of(lines, task), " <unfinished ...>");
+	lines->start = lines->out->size;
+	lines->first_column = 0;
+	print_pid(lines, task);
+	print_times(lines, time);
+	if (lines->options.shows_numbers) {
+		buffer_append_char(lines->out, '[');
+		print_aligned(lines->out, (uint32_t)task->number, NUMBER_WIDTH, ' ');
+		PRINT_LITERAL(lines->out, "] ");
+	}
+	if (lines->options.details & DETAIL_INSTRUCTION)
+		print_instruction(lines->out, task, event);
+}
+
+void end_line(struct lines *lines)
+{
+	if (lines->options.has_colour)
+		paint(&lines->palette, lines->out, lines->start, !lines->first_column);
+	buffer_append_char(lines->out, '\n');
+}
+
+void print_stack(const struct lines *lines, const struct event *event)
+{
+	if (lines->options.shows_stacks)
+		print_strace_stack(lines->out, event, lines->options.shows_sources);
+}
+
+void print_message(struct lines *lines, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *message = format_string_v(format, arguments);
+	va_end(arguments);
+
+	/* Among the lines, it must keep its place. */
+	if (lines->options.is_on_stderr)
+		buffer_printf(lines->out, "%s: %s\n", speaker, message);
+	else
+		say("%s", message);
 }

@@ -17,7 +17,9 @@ static const struct strace_rule *field_rule(struct renderer *renderer, const str
 
 static const struct strace_rule *call_rule(struct renderer *renderer, const char *suffix)
 {
-	return find_rule(&renderer->rules, renderer->event->syscall->name.text, "", suffix);
+	const struct syscall *syscall = renderer->event->syscall;
+
+	return syscall ? find_rule(&renderer->rules, syscall->name.text, "", suffix) : NULL;
 }
 
 void render_comma(struct renderer *renderer)
@@ -279,6 +281,8 @@ void renderer_load(struct renderer *renderer, const struct event *event)
 		note_interruption(renderer, event);
 		renderer->is_abbreviated = is_event_selected(&options->abbreviated, event);
 		renderer->follows_pointers = is_event_selected(&options->followed, event);
+	} else if (event->point) {
+		decode_arguments(event, &options->limits, &tree->sink);
 	} else {
 		load_signal(renderer);
 	}

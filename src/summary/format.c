@@ -32,7 +32,8 @@ static void write_event(struct format *format, const struct event *event, struct
 
 	summary_add_event(self->summary, event);
 	if (self->summary->options.place == SUMMARY_AFTER_LINES ||
-	    event->record->kind == RECORD_LOST)
+	    (self->summary->options.style == SUMMARY_STRACE ? is_notice(event)
+							    : event->record->kind == RECORD_LOST))
 		self->lines->write(self->lines, event, out);
 }
 
