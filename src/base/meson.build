@@ -4,6 +4,7 @@ core_sources += files(
   'error.c',
   'file.c',
   'memory.c',
+  'quantity.c',
   'suggest.c',
   'thread.c',
 )

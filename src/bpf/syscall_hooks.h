@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bpf/call.h"
+#include "bpf/prefilter.h"
 #include "bpf/tallies.h"
 
 INLINE void set_stage(struct task_state *state, enum stage stage)
@@ -52,6 +53,13 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 	set_stage(state, STAGE_BUSY);
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
+	if (settings.has_prefilter) {
+		copy_comm(task, &state->capture.record.head);
+		if (is_dropped(state, false)) {
+			set_stage(state, STAGE_SKIPPED);
+			return;
+		}
+	}
 	begin_record(state, task, 0);
 	capture_instruction(&state->capture, regs);
 	start_cpu_clock(task);
@@ -91,12 +99,15 @@ INLINE __u32 late_plan(const struct task_state *state, long result)
 	return state->rule.flags & RULE_EXEC ? PLAN_END : state->rule.plans[PHASE_RETRY];
 }
 
-INLINE bool is_filtered_out(const struct call_record *record)
+INLINE bool is_filtered_out(const struct task_state *state)
 {
+	const struct call_record *record = &state->capture.record;
+
 	if (!(record->head.flags & CALL_FIRST) || record->head.flags & CALL_NO_START)
 		return false;
 	return (settings.only_failures && !is_error(record->result)) ||
-	       record->end_time - record->head.time < settings.least_duration;
+	       record->end_time - record->head.time < settings.least_duration ||
+	       (settings.has_prefilter && is_dropped(state, true));
 }
 
 /* Under ptrace, only the thread that takes a fatal signal comes back from its call first. */
@@ -118,7 +129,7 @@ INLINE void finish_call(struct task_state *state, long result)
 		result = is_error((int)result) ? (long)(int)result : (long)(__u32)result;
 	record->result = result;
 	record->end_time = bpf_ktime_get_ns();
-	if (is_filtered_out(record)) {
+	if (is_filtered_out(state)) {
 		if (state->has_new_path)
 			forget_paths(state);
 		return;

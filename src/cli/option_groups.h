@@ -42,6 +42,8 @@ extern const struct option_group target_options, event_options, filter_options, 
 
 /* Turns syscalls off if only other events are named. It needs every group's sites. */
 struct error *settle_syscalls(struct options *options);
+/* Checks the filters against the events, once those are all known. */
+struct error *settle_filters(struct options *options);
 
 extern const struct option_group recording_options;
 

@@ -25,7 +25,13 @@ static const struct option_spec other_specs[] = {
 	{ 0 },
 };
 
-static const struct option_group other_options = { "Other", other_specs, NULL, settle_syscalls };
+static struct error *settle_last(struct options *options)
+{
+	TRY(settle_syscalls(options));
+	return settle_filters(options);
+}
+
+static const struct option_group other_options = { "Other", other_specs, NULL, settle_last };
 
 const struct option_group *const option_groups[] = {
 	&target_options,    &event_options,   &filter_options,

@@ -65,6 +65,15 @@ bool replay_has_point(const struct replay *replay, const char *name)
 	return false;
 }
 
+bool replay_wants_any(const struct replay *replay, const char *glob)
+{
+	for (uint32_t i = 0; i < replay->reader.opening.point_count; i++)
+		if (replay->wants_point[i] &&
+		    !fnmatch(glob, replay->reader.opening.points[i].name.text, 0))
+			return true;
+	return false;
+}
+
 /* Returns whether any point matches. */
 static bool mark_points(struct replay *replay, const char *glob, bool is_wanted)
 {
@@ -80,7 +89,7 @@ static bool mark_points(struct replay *replay, const char *glob, bool is_wanted)
 	return has_matched;
 }
 
-static struct error *want_points(struct replay *replay, const char *glob)
+struct error *replay_want_points(struct replay *replay, const char *glob)
 {
 	const struct opening *opening = &replay->reader.opening;
 	struct suggestion suggestion = { .typed = glob };
@@ -108,15 +117,15 @@ struct error *replay_choose_points(struct options *options)
 		if (*glob == '!')
 			mark_points(replay, glob + 1, false);
 		else
-			TRY(want_points(replay, glob));
+			TRY(replay_want_points(replay, glob));
 	}
 	/* As in a live trace, naming only other events turns syscalls off. */
 	options->live.selection.has_list |= names_points && !options->wants_syscalls;
 	if (!options->faults)
 		return NULL;
-	return want_points(replay, options->faults == FAULTS_MAJOR   ? "majfault"
-				   : options->faults == FAULTS_MINOR ? "minfault"
-								     : "m??fault");
+	return replay_want_points(replay, options->faults == FAULTS_MAJOR   ? "majfault"
+					  : options->faults == FAULTS_MINOR ? "minfault"
+									    : "m??fault");
 }
 
 /* An argument can be the number of a call that never occurs, as in a seccomp signal. */

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/quantity.h"
 
 /* Returns what follows the number, or NULL if there is none. */
 static const char *scan_whole_number(const char *text, uint64_t *number)
@@ -62,22 +63,8 @@ struct error *parse_size(const char *option, const char *text, uint64_t unit, ui
 
 struct error *parse_duration(const char *option, const char *text, uint64_t *nanoseconds)
 {
-	static const struct {
-		const char *suffix;
-		double nanoseconds;
-	} units[] = { { "", 1e6 }, { "ns", 1 }, { "us", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } };
-	char *suffix;
-	double number = strtod(text, &suffix);
-
-	for (size_t i = 0; i < COUNT_OF(units) && suffix != text; i++) {
-		double scaled = number * units[i].nanoseconds;
-
-		if (!strcmp(suffix + strspn(suffix, " "), units[i].suffix) && scaled >= 0 &&
-		    scaled < 1e18) {
-			*nanoseconds = (uint64_t)scaled;
-			return NULL;
-		}
-	}
+	if (read_duration(text, nanoseconds))
+		return NULL;
 	return usage_error("%s takes milliseconds, such as 0.5, 20 or 2s, not '%s'", option, text);
 }
 

@@ -1,5 +1,7 @@
 #include "filter/filter.h"
 
+#include <fnmatch.h>
+
 #include "base/hash.h"
 #include "base/memory.h"
 
@@ -80,6 +82,8 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 {
 	const struct call_record *call = call_of(event->record);
 
+	if (filter->condition && !condition_matches(filter->condition, event, &filter->limits))
+		return false;
 	if (!event->syscall)
 		return true;
 	if (!path_set_is_empty(&filter->paths) && !path_set_matches(&filter->paths, event))
@@ -91,6 +95,33 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 	return call->end_time - call->head.time >= filter->least_duration;
 }
 
+static bool is_switch(const struct event *event, const struct event_switch *candidate)
+{
+	const struct name *name = event->point ? &event->point->name : &event->syscall->name;
+
+	return candidate->glob && !fnmatch(candidate->glob, name->text, 0);
+}
+
+/* Returns whether the event is shown. A call throws a switch when it begins. */
+static bool throw_switches(struct filter_stage *stage, const struct event *event)
+{
+	const struct event_filter *filter = stage->filter;
+
+	if (is_notice(event))
+		return !stage->is_switched_off || event->record->kind == RECORD_LOST;
+
+	bool is_on = is_switch(event, &filter->switch_on),
+	     is_off = is_switch(event, &filter->switch_off);
+	if (event->view == VIEW_CONTINUED)
+		return !stage->is_switched_off && !is_on &&
+		       !(is_off && filter->switch_off.is_extra);
+	if (stage->is_switched_off ? is_on : is_off) {
+		stage->is_switched_off = !stage->is_switched_off;
+		return filter->shows_switches;
+	}
+	return !stage->is_switched_off && !(is_on && filter->switch_on.is_extra);
+}
+
 static void filter_event(struct event_sink *sink, const struct event *given)
 {
 	struct filter_stage *stage = container_of(sink, struct filter_stage, sink);
@@ -98,7 +129,11 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 
 	if (sink->is_done)
 		return;
-	if (is_notice(&event) || (event.view == VIEW_CONTINUED && forget_begun(stage, &event))) {
+
+	bool is_resumed = event.view == VIEW_CONTINUED && forget_begun(stage, &event);
+	if (!is_resumed && has_switches(stage->filter) && !throw_switches(stage, &event))
+		return;
+	if (is_notice(&event) || is_resumed) {
 		sink_pass(sink, &event);
 		if (event.syscall && stage->filter->counts_ended_calls)
 			count_event(stage);
@@ -118,7 +153,9 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 void filter_stage_init(struct filter_stage *stage, const struct event_filter *filter,
 		       struct event_sink *next)
 {
-	*stage = (struct filter_stage){ { filter_event, next }, filter };
+	*stage = (struct filter_stage){ { filter_event, next },
+					filter,
+					.is_switched_off = filter->switch_on.glob };
 }
 
 void filter_stage_deinit(struct filter_stage *stage)

@@ -1,6 +1,7 @@
 /* The stage that leaves events out, alike in a live trace and in a replay. */
 #pragma once
 
+#include "filter/condition.h"
 #include "filter/paths.h"
 
 /* How a call ended, as strace's `status=` has it. */
@@ -19,6 +20,17 @@ struct event_filter {
 	uint64_t hidden_outcomes;
 	bool only_failures;
 	uint64_t least_duration;
+	/* NULL if there is none. It sees as much of each value as `limits` allow. */
+	const struct condition *condition;
+	struct limits limits;
+	/* The events that start and stop the showing of others. */
+	struct event_switch {
+		/* NULL if there is none. */
+		const char *glob;
+		/* It is traced only for being a switch. */
+		bool is_extra;
+	} switch_on, switch_off;
+	bool shows_switches;
 	/* Empty: any call. */
 	struct path_set paths;
 	/* 0: no limit. Notices do not count. */
@@ -27,10 +39,17 @@ struct event_filter {
 	bool counts_ended_calls;
 };
 
+/* A switch acts even if a filter leaves its event out, so then the kernel must send them all. */
+static inline bool has_switches(const struct event_filter *filter)
+{
+	return filter->switch_on.glob || filter->switch_off.glob;
+}
+
 /* Whether it does more than the kernel does to a call that it only counts. */
 static inline bool filter_needs_events(const struct event_filter *filter)
 {
-	return filter->hidden_outcomes || filter->max_events || !path_set_is_empty(&filter->paths);
+	return filter->hidden_outcomes || filter->max_events ||
+	       !path_set_is_empty(&filter->paths) || filter->condition || has_switches(filter);
 }
 
 struct filter_stage {
@@ -39,6 +58,7 @@ struct filter_stage {
 	/* The calls that were passed on as begun, and have not ended. */
 	struct begun_call *begun;
 	uint64_t shown_events;
+	bool is_switched_off;
 };
 
 void filter_stage_init(struct filter_stage *stage, const struct event_filter *filter,

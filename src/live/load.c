@@ -54,18 +54,21 @@ static struct settings settings_for(const struct live_config *config,
 			config->counts_in_kernel && !config->mimics_ptrace && !config->sites.size,
 		.notes_cgroups = config->notes_cgroups,
 		.times_cpu = config->times_cpu,
-		.only_failures = config->filter.only_failures,
 		.filters_uid = targets->has_uid,
 		.filters_cpus = targets->cpus.size > 0,
 		.details = config->limits.details,
 		.uid = targets->uid,
 		.cgroup_id = targets->cgroup_id,
-		.least_duration = config->filter.least_duration,
 		.ring_size = (uint32_t)drainers->ring_size,
 		.wake_mark = (uint32_t)drainers->block_size,
 		.call_budget = (uint32_t)drainers->ring_size / 4,
 	};
 
+	if (!has_switches(&config->filter)) {
+		settings.only_failures = config->filter.only_failures;
+		settings.least_duration = config->filter.least_duration;
+		settings.has_prefilter = config->filter.condition != NULL;
+	}
 	if (targets_are_listed(targets))
 		settings.scope = SCOPE_LISTED;
 	/* Threads that are named one by one are all that is wanted. */
@@ -246,6 +249,8 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 	if (!error)
 		error = rulebook_finish(&rulebook, &hooks->object->bss->tables,
 					hooks->object->bss->plan_ops);
+	if (!error && hooks->settings.has_prefilter)
+		fill_prefilter(config, &hooks->object->bss->prefilter);
 	rulebook_deinit(&rulebook);
 	hooks->point_hooks = rulebook.point_hooks;
 	return error;

@@ -137,3 +137,17 @@ void rulebook_deinit(struct rulebook *rulebook)
 	error_destroy(thread_join(&rulebook->thread));
 	plans_deinit(&rulebook->plans);
 }
+
+void fill_prefilter(const struct live_config *config, struct prefilter *prefilter)
+{
+	uint16_t used = 0;
+
+	for (size_t index = 0; index < host_abi_count; index++) {
+		const struct abi *abi = config->abis->abis[host_abis[index]];
+
+		for (int slot = 0; slot < SYSCALL_SLOTS; slot++)
+			prefilter_add(prefilter, &used, config->filter.condition, abi,
+				      abi->syscalls[slot] ?: abi->unknown,
+				      prefilter->first_tests[index][slot]);
+	}
+}

@@ -18,3 +18,6 @@ struct error *rulebook_start(struct rulebook *rulebook, const struct live_config
 /* `ops` has room for MOST_OPS. */
 struct error *rulebook_finish(struct rulebook *rulebook, struct tables *tables, struct op *ops);
 void rulebook_deinit(struct rulebook *rulebook);
+
+/* For the filter's condition. The ABIs must have been built. */
+void fill_prefilter(const struct live_config *config, struct prefilter *prefilter);

@@ -4,6 +4,7 @@
 #include <bpf/libbpf.h>
 
 #include "wire/control.h"
+#include "wire/prefilter.h"
 
 /* The analyzer takes libbpf, being a system library, for one that frees nothing. */
 #ifdef __clang_analyzer__

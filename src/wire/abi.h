@@ -12,6 +12,8 @@ enum abi_id {
 };
 
 enum {
+	/* A machine has its native ABI, and at most one other. */
+	HOST_ABIS = 2,
 	SYSCALL_ARGUMENTS = 6,
 	/* Numbers below this are the kernel's. */
 	SYSCALL_NUMBERS = 512,

@@ -28,10 +28,6 @@ struct rule {
 	__u8 argument_count;
 };
 
-enum {
-	HOST_ABIS = 2
-};
-
 /* What a point's program is told of the site that it runs at. */
 static inline __u64 point_cookie(__u32 site, __u16 first_op)
 {
@@ -92,6 +88,7 @@ struct settings {
 	__u8 notes_cgroups;
 	__u8 times_cpu;
 	__u8 only_failures;
+	__u8 has_prefilter;
 	__u8 filters_uid;
 	__u8 filters_cpus;
 	__u32 details; /* of enum detail */

@@ -2,7 +2,7 @@
 
 #include <sys/socket.h>
 
-#include "bpf/interpreter.h"
+#include "bpf/point_interpreter.h"
 #include "event/flatten.h"
 #include "unit.h"
 
@@ -88,9 +88,42 @@ INLINE __u32 socket_kind(const struct run *run, __u32 fd)
 static void run_plan(struct capture *capture, uint16_t first_op, enum chunk_kind kind)
 {
 	plan_start(capture, first_op, kind);
-	while (first_op != PLAN_END && !plan_step(&(struct run){ capture }))
-		continue;
+	for (bool is_done = first_op == PLAN_END; !is_done;)
+		is_done = capture->record.head.kind == RECORD_POINT
+				  ? point_step(&(struct run){ capture })
+				  : plan_step(&(struct run){ capture });
 	send_part(capture);
+}
+
+static void write_captured(const struct call_record *record, struct event event,
+			   struct format *format, struct buffer *out)
+{
+	AUTO_BUFFER struct buffer flat = { 0 };
+	struct path_cache cache = { 0 };
+
+	BUFFER_PUSH(&flat, *record);
+	flatten_chunks(&cache, sent.bytes, sent.size, &flat);
+	/* Without spare room after it, a sanitizer sees any read past the end. */
+	flat.bytes = reallocate(flat.bytes, flat.size);
+	event.record = (void *)flat.bytes;
+	event.size = flat.size;
+	format->write(format, &event, out);
+	path_cache_deinit(&cache);
+	buffer_deinit(&sent);
+	plans_deinit(&plans);
+}
+
+void host_hit(const struct site *site, const void *context, const struct limits *limits,
+	      struct format *format, struct buffer *out)
+{
+	struct capture capture = { .registers[REGISTER_CONTEXT] = (uintptr_t)context,
+				   .record.head = { RECORD_POINT, .flags = CALL_RETURNED } };
+	uint16_t first_op;
+
+	plans_init(&plans, limits);
+	assert_ok(plans_add_site(&plans, site, &first_op));
+	run_plan(&capture, first_op, CHUNK_INPUT);
+	write_captured(&capture.record, (struct event){ .point = &site->point }, format, out);
 }
 
 void host_trace(const struct host_call *call, const struct limits *limits, struct format *format,
@@ -98,8 +131,6 @@ void host_trace(const struct host_call *call, const struct limits *limits, struc
 {
 	struct call_record record = { .head.flags = CALL_RETURNED, .result = call->result };
 	struct capture capture = { .registers[REGISTER_RESULT] = (__u64)call->result };
-	AUTO_BUFFER struct buffer flat = { 0 };
-	struct path_cache cache = { 0 };
 	uint16_t first_ops[PHASE_COUNT];
 
 	plans_init(&plans, limits);
@@ -114,16 +145,5 @@ void host_trace(const struct host_call *call, const struct limits *limits, struc
 		run_plan(&capture, first_ops[PHASE_SUCCESS], CHUNK_OUTPUT);
 	else if (is_interruption(call->result))
 		run_plan(&capture, first_ops[PHASE_INTERRUPTED], CHUNK_OUTPUT);
-
-	BUFFER_PUSH(&flat, record);
-	flatten_chunks(&cache, sent.bytes, sent.size, &flat);
-	/* Without spare room after it, a sanitizer sees any read past the end. */
-	flat.bytes = reallocate(flat.bytes, flat.size);
-	format->write(format,
-		      &(struct event){ (void *)flat.bytes, flat.size, VIEW_WHOLE, call->abi,
-				       call->syscall },
-		      out);
-	path_cache_deinit(&cache);
-	buffer_deinit(&sent);
-	plans_deinit(&plans);
+	write_captured(&record, (struct event){ .abi = call->abi, call->syscall }, format, out);
 }

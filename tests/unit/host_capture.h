@@ -19,3 +19,6 @@ void host_capture_confine(const void *start, size_t size);
 /* Captures the call, and appends its line to `out`. */
 void host_trace(const struct host_call *call, const struct limits *limits, struct format *format,
 		struct buffer *out);
+/* The same for a hit at a site, whose terms start from `context`. */
+void host_hit(const struct site *site, const void *context, const struct limits *limits,
+	      struct format *format, struct buffer *out);

@@ -1,7 +1,7 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
 
 host_capture = static_library('host_capture', 'host_capture.c', dependencies: [cmocka, core_dependency])
-foreach name : ['descriptions', 'language', 'print', 'spool', 'strace_rules', 'timeline']
+foreach name : ['descriptions', 'filter', 'language', 'print', 'sites', 'spool', 'strace_rules', 'timeline']
   test(
     name,
     executable(
