@@ -123,6 +123,8 @@ INLINE bool start_plans(struct task_state *state, __u32 inputs, __u32 outputs)
 {
 	bool has_inputs = inputs != PLAN_END;
 
+	if (ONLY_COUNTS)
+		return false;
 	plan_start(&state->capture, has_inputs ? inputs : outputs,
 		   has_inputs ? CHUNK_INPUT : CHUNK_OUTPUT);
 	state->following_plan = has_inputs ? outputs : PLAN_END;

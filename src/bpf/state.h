@@ -7,6 +7,10 @@
 #include "bpf/loop.h"
 #include "wire/control.h"
 
+#ifndef ONLY_COUNTS
+#define ONLY_COUNTS 0
+#endif
+
 /* The verifier checks a global function once, rather than at each call. */
 #define VERIFIED_ONCE __attribute__((noinline))
 

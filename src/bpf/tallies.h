@@ -76,26 +76,28 @@ INLINE bool tally_call(struct capture *capture, __u64 off_cpu)
 	const struct call_record *record = &capture->record;
 	/* Not on the stack, which tasks may share if the frame is large. */
 	struct tally_key *key = (struct tally_key *)capture->window;
+	__u64 cgroup = settings.notes_cgroups ? ((const struct chunk *)capture->chunks)->key : 0;
 	__u64 duration = record->end_time - record->head.time;
 
 	if ((record->head.flags & ~CALL_AT_END) != CALL_FIRST || record->slot == UNKNOWN_SLOT ||
 	    duration >> 32)
 		return false;
-	key->cgroup = settings.notes_cgroups ? ((const struct chunk *)capture->chunks)->key : 0;
-	key->pid = record->head.pid;
-	key->tid = record->head.tid;
-	key->abi = record->head.abi;
-	key->season = control.season;
-	key->slot = record->slot;
-	key->bucket = bucket_of(duration);
-	key->error = is_error(record->result) ? -record->result : 0;
+	*key = (struct tally_key){
+		record->head.tid,    record->head.abi,
+		control.season,	     record->slot,
+		bucket_of(duration), is_error(record->result) ? -record->result : 0
+	};
 
 	struct thread_tally *sums = tally_for(key);
-	if (!sums)
+	/* The thread may have moved, or have ended and left its id to another. */
+	if (!sums ||
+	    (sums->tally.calls && (sums->cgroup != cgroup || sums->pid != record->head.pid)))
 		return false;
 
 	struct tally call = tally_of(duration, off_cpu);
 	tally_merge(&sums->tally, &call);
+	sums->cgroup = cgroup;
+	sums->pid = record->head.pid;
 	sums->time = record->head.time;
 	((__u64 *)sums->comm)[0] = ((const __u64 *)record->head.comm)[0];
 	((__u64 *)sums->comm)[1] = ((const __u64 *)record->head.comm)[1];

@@ -173,8 +173,9 @@ static struct error *recover(struct loader *loader, int cause)
 }
 
 /* The builds differ only in their instructions, so one skeleton fits them all. */
-static struct capture_bpf *open_object(const struct kernel_support *support, int types_fd)
+static struct capture_bpf *open_object(const struct hooks *hooks, int types_fd)
 {
+	const struct kernel_support *support = &hooks->support;
 	AUTO_FREE char *path = format_string("/proc/self/fd/%d", types_fd);
 	/* Without /proc, libbpf uses all of the kernel's types. */
 	LIBBPF_OPTS(bpf_object_open_opts, options,
@@ -188,6 +189,8 @@ static struct capture_bpf *open_object(const struct kernel_support *support, int
 			skeleton->data = capture_interpreted_bpf__elf_bytes(&skeleton->data_sz);
 		else if (!support->has_cast)
 			skeleton->data = capture_uncast_bpf__elf_bytes(&skeleton->data_sz);
+		else if (hooks->settings.counts)
+			skeleton->data = capture_counting_bpf__elf_bytes(&skeleton->data_sz);
 		if (!bpf_object__open_skeleton(skeleton, &options))
 			return object;
 	}
@@ -199,7 +202,7 @@ static struct error *load_until_accepted(struct loader *loader)
 {
 	for (;;) {
 		AUTO_CLOSE int types = memfd_create("types", MFD_CLOEXEC);
-		struct capture_bpf *object = open_object(&loader->hooks->support, types);
+		struct capture_bpf *object = open_object(loader->hooks, types);
 
 		if (object &&
 		    write_needed_types(loader->kernel_types, bpf_object__btf(object->obj), types) &&

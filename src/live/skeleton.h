@@ -13,5 +13,6 @@ void destroy_skeleton(struct bpf_object_skeleton *skeleton);
 #endif
 
 #include "capture.skel.h"
+#include "capture_counting.skel.h"
 #include "capture_interpreted.skel.h"
 #include "capture_uncast.skel.h"

@@ -90,16 +90,17 @@ static struct subject *syscall_subject(struct summary *summary, const struct abi
 	return subject;
 }
 
-static struct table *table_for(struct summary *summary, const struct tally_key *of)
+static struct table *table_for(struct summary *summary, uint32_t tid,
+			       const struct thread_tally *counts)
 {
 	enum summary_mode mode = summary->options.mode;
 	struct table *table = summary->recent_table;
 	struct table_key key = { 0 };
 
 	if (mode == SUMMARY_BY_THREAD)
-		key = (struct table_key){ .pid = of->pid, .tid = of->tid };
+		key = (struct table_key){ .pid = (uint32_t)counts->pid, .tid = tid };
 	if (mode == SUMMARY_BY_CGROUP)
-		key.cgroup = of->cgroup;
+		key.cgroup = counts->cgroup;
 	if (!table || memcmp(&table->key, &key, sizeof(key)) != 0)
 		HASH_FIND(hh, summary->tables, &key, sizeof(key), table);
 	if (!table) {
@@ -132,7 +133,7 @@ static struct row *row_for(struct table *table, struct subject *subject)
 static void add(struct summary *summary, struct subject *subject, const struct tally_key *key,
 		const struct thread_tally *counts)
 {
-	struct table *table = table_for(summary, key);
+	struct table *table = table_for(summary, key->tid, counts);
 
 	if (counts->time >= table->comm_time) {
 		table->comm_time = counts->time;
@@ -175,9 +176,12 @@ static struct sample sample_of(const struct event *event)
 {
 	const struct call_record *call = call_of(event->record);
 	struct sample sample = {
-		{ chunk_key(event, CHUNK_CGROUP), call->head.pid, call->head.tid, call->head.abi,
-		  .slot = (uint16_t)call->slot, .bucket = NO_BUCKET },
-		{ .tally.calls = 1, .time = call->head.time },
+		{ call->head.tid, call->head.abi, .slot = (uint16_t)call->slot,
+		  .bucket = NO_BUCKET },
+		{ .tally.calls = 1,
+		  .cgroup = chunk_key(event, CHUNK_CGROUP),
+		  .pid = call->head.pid,
+		  .time = call->head.time },
 	};
 
 	memcpy(sample.counts.comm, call->head.comm, COMM_SIZE);

@@ -18,21 +18,24 @@ struct tally {
 	__u64 squares_low, squares_high;
 };
 
-/* What the calls of one tally have in common. */
+/* What the calls of one tally have in common. The kernel hashes up to 12 bytes in one round. */
 struct tally_key {
-	__u64 cgroup;
-	__u32 pid, tid;
-	__u8 abi;
+	__u32 tid;
+	/* Bit-fields, so that a word is stored whole: reading back one stored in parts stalls. */
+	__u32 abi : 8;
 	/* The low byte of control.season. */
-	__u8 season;
-	__u16 slot;
-	__u16 bucket;
+	__u32 season : 8;
+	__u32 slot : 16;
+	__u32 bucket : 16;
 	/* 0 for success. */
-	__u16 error;
+	__u32 error : 16;
 };
 
 struct thread_tally {
 	struct tally tally;
+	/* 0 unless the summary is by cgroup. */
+	__u64 cgroup;
+	__u64 pid;
 	/* When the last of the calls began, and the thread's name then. */
 	__u64 time;
 	char comm[COMM_SIZE];
