@@ -162,7 +162,7 @@ INLINE void capture_fd(const struct run *run, __u64 key)
 {
 	struct task_state *state = (struct task_state *)run->capture;
 
-	if (!settings.captures_paths)
+	if (!settings.captures_paths || settings.omits_names)
 		return;
 
 	__u64 file = file_of(state->task, key), path = file + FIELD_OFFSET(file, f_path);
@@ -220,6 +220,6 @@ VERIFIED_ONCE int capture_process_name(struct task_state *state, __u64 key)
 
 INLINE void capture_comm(const struct run *run, __u64 key)
 {
-	if (settings.captures_paths)
+	if (settings.captures_paths && !settings.omits_names)
 		capture_process_name((struct task_state *)run->capture, key);
 }

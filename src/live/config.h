@@ -51,5 +51,7 @@ struct live_config {
 	 */
 	bool mimics_ptrace;
 	bool kills_on_exit;
+	/* Nothing will ask for the paths of fds or the names of pids. */
+	bool omits_names;
 	bool is_verbose;
 };

@@ -49,6 +49,7 @@ static struct settings settings_for(const struct live_config *config,
 		.inherits = INHERIT_THREADS | (targets->inherits ? INHERIT_PROCESSES : 0),
 		.holds = config->holds,
 		.mimics_ptrace = config->mimics_ptrace,
+		.omits_names = config->omits_names,
 		.counts = config->counts_in_kernel,
 		.hides_exits =
 			config->counts_in_kernel && !config->mimics_ptrace && !config->sites.size,

@@ -44,17 +44,18 @@ static void render_typed(struct renderer *renderer, struct node *node)
 }
 
 /* One side of a value that a call may have changed. */
-static void render_side(struct renderer *renderer, struct node *node)
+static void render_side(struct renderer *renderer, struct node *node,
+			const struct strace_rule *rule)
 {
-	const struct strace_rule *rule = field_rule(renderer, node);
-
 	if (rule && rule->template)
 		run_template(renderer, rule->template, (struct frame){ node, render_typed });
 	else
 		render_typed(renderer, node);
 }
 
-void render_value(struct renderer *renderer, struct node *node)
+/* `rule` is its field's. */
+static void render_by_rule(struct renderer *renderer, struct node *node,
+			   const struct strace_rule *rule)
 {
 	struct node *changed = node_or_null(&renderer->tree, node->changed);
 	enum value_kind kind = node->value.kind;
@@ -66,13 +67,18 @@ void render_value(struct renderer *renderer, struct node *node)
 	}
 	if (is_bracketed)
 		buffer_append_char(renderer->out, '[');
-	render_side(renderer, node);
+	render_side(renderer, node, rule);
 	if (changed && (!is_bracketed || changed->value.number != node->value.number)) {
 		PRINT_LITERAL(renderer->out, " => ");
-		render_side(renderer, changed);
+		render_side(renderer, changed, field_rule(renderer, changed));
 	}
 	if (is_bracketed)
 		buffer_append_char(renderer->out, ']');
+}
+
+void render_value(struct renderer *renderer, struct node *node)
+{
+	render_by_rule(renderer, node, field_rule(renderer, node));
 }
 
 bool is_argument(const struct renderer *renderer, const struct node *node)
@@ -129,7 +135,7 @@ void render_field(struct renderer *renderer, struct node *field)
 		begin_argument(renderer, field, false);
 	else if (field->value.name)
 		render_label(renderer, field);
-	render_value(renderer, field);
+	render_by_rule(renderer, field, rule);
 }
 
 void render_fields(struct renderer *renderer, const struct node *parent)

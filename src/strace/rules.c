@@ -117,18 +117,12 @@ void strace_rules_deinit(struct strace_rules *rules)
 	arena_deinit(&rules->arena);
 }
 
-const struct strace_rule *find_rule(struct strace_rules *rules, const char *first,
-				    const char *separator, const char *second)
+void cache_rule(const struct strace_rules *rules, const char *first, const char *separator,
+		const char *second, struct cached_rule *cached)
 {
-	uint64_t hash = ((uintptr_t)first * 31 + (uintptr_t)second) * 0x9e3779b97f4a7c15ULL;
-	struct cached_rule *cached = &rules->cache[(hash >> 32) % RULE_CACHE_SIZE];
+	AUTO_FREE char *key = format_string("%s%s%s", first, separator, second);
+	const struct strace_rule *rule;
 
-	if (cached->first != first || cached->second != second) {
-		AUTO_FREE char *key = format_string("%s%s%s", first, separator, second);
-		const struct strace_rule *rule;
-
-		HASH_FIND_STR(rules->by_key, key, rule);
-		*cached = (struct cached_rule){ first, second, rule };
-	}
-	return cached->rule;
+	HASH_FIND_STR(rules->by_key, key, rule);
+	*cached = (struct cached_rule){ first, second, rule };
 }

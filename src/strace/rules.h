@@ -63,17 +63,18 @@ struct strace_rule {
 };
 
 enum {
-	RULE_CACHE_SIZE = 1 << 12
+	RULE_CACHE_SIZE = 1 << 11
 };
 
 struct strace_rules {
 	struct arena arena;
 	struct strace_rule *by_key;
-	/* Names are interned, so their addresses spare most of the hashing. */
+	/* Names are interned, so their addresses spare most of the hashing. With two to a slot,
+	 * a pair of busy keys cannot keep evicting each other. */
 	struct cached_rule {
 		const char *first, *second;
 		const struct strace_rule *rule;
-	} cache[RULE_CACHE_SIZE];
+	} cache[RULE_CACHE_SIZE][2];
 };
 
 extern const struct description_file builtin_strace_rules[];
@@ -81,9 +82,24 @@ extern const struct description_file builtin_strace_rules[];
 struct error *strace_rules_init(struct strace_rules *rules, const struct description_file *files);
 void strace_rules_deinit(struct strace_rules *rules);
 
+void cache_rule(const struct strace_rules *rules, const char *first, const char *separator,
+		const char *second, struct cached_rule *cached);
+
 /* The rule whose key is these three put together, or NULL. */
-const struct strace_rule *find_rule(struct strace_rules *rules, const char *first,
-				    const char *separator, const char *second);
+static inline const struct strace_rule *find_rule(struct strace_rules *rules, const char *first,
+						  const char *separator, const char *second)
+{
+	uint64_t hash = ((uintptr_t)first * 31 + (uintptr_t)second) * 0x9e3779b97f4a7c15ULL;
+	struct cached_rule *set = rules->cache[(hash >> 32) % RULE_CACHE_SIZE];
+
+	if (__builtin_expect(set[0].first == first && set[0].second == second, true))
+		return set[0].rule;
+	if (set[1].first == first && set[1].second == second)
+		return set[1].rule;
+	set[1] = set[0];
+	cache_rule(rules, first, separator, second, set);
+	return set[0].rule;
+}
 
 /* template.c. Returns NULL, with what is wrong in `mistake`, if the text is no template. */
 const struct piece *compile_template(struct arena *arena, const char *text, const char **mistake);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-static node_id add_node(struct tree *tree, const struct value *value)
+static inline node_id add_node(struct tree *tree, const struct value *value)
 {
 	struct node *node = (struct node *)buffer_reserve(&tree->nodes, sizeof(*node));
 	node_id id = (node_id)BUFFER_COUNT(&tree->nodes, struct node);

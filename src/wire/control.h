@@ -82,6 +82,7 @@ struct settings {
 	__u8 inherits;
 	__u8 holds;
 	__u8 mimics_ptrace;
+	__u8 omits_names;
 	/* For summaries. Counted calls are not sent, and nor are signals. */
 	__u8 counts;
 	__u8 hides_exits;
