@@ -44,13 +44,13 @@ def parse_options() -> argparse.Namespace:
     require_known("tool", options.tools, TOOL_NAMES)
     if options.runs < 1 or options.scale <= 0:
         parser.error("--runs and --scale must be positive")
+    options.calltap = options.calltap or str(options.build / "calltap")
     return options
 
 
 def selected_tools(options: argparse.Namespace) -> list[Tool]:
     empty_hooks = str(options.build / "bench/empty_hooks")
-    calltap = options.calltap or str(options.build / "calltap")
-    tools = all_tools(empty_hooks, calltap, options.perf, options.strace)
+    tools = all_tools(empty_hooks, options.calltap, options.perf, options.strace)
     selected = [tool for tool in tools if tool.name in options.tools]
     for tool in selected:
         if tool.prefix and not shutil.which(tool.prefix[0]):
@@ -75,7 +75,8 @@ def main() -> None:
     tools = selected_tools(options)
     with private_workspace() as workspace:
         settings = Settings(
-            tools, options.runs, options.scale, options.build, options.perf, workspace
+            tools, options.runs, options.scale, options.build, options.calltap, options.perf,
+            workspace,
         )
         print_conditions(settings)
         for name in options.workloads:

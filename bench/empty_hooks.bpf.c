@@ -16,3 +16,9 @@ int on_sys_exit(void)
 {
 	return 0;
 }
+
+SEC("uprobe")
+int on_probe(void)
+{
+	return 0;
+}

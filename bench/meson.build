@@ -11,3 +11,4 @@ empty_hooks_skeleton = custom_target(
 )
 executable('empty_hooks', 'empty_hooks.c', empty_hooks_skeleton, dependencies: libbpf)
 executable('threaded_writes', 'threaded_writes.c', dependencies: dependency('threads'))
+executable('probed', 'probed.c')

@@ -19,6 +19,7 @@ class Settings:
     runs: int
     scale: float
     build: Path
+    calltap: str
     perf: str
     workspace: Path
 

@@ -46,7 +46,7 @@ def compare(settings: Settings, workload: Workload) -> None:
         timing = _time(settings, tool, smaller, made_by_smaller)
         # Start-up does not grow with the count, so it is measured apart and left unscaled.
         time.sleep(workload.rest_seconds)
-        start_up, _ = _run(settings, tool.launch(["true"], settings.trace))
+        start_up, _ = run_timed(settings, tool.launch(["true"], settings.trace))
         tracing = max(timing.seconds - start_up, 0) * made / made_by_smaller
         return replace(timing, seconds=start_up + tracing)
 
@@ -67,13 +67,13 @@ def _time(settings: Settings, tool: Tool, workload: Workload, made: int) -> Timi
     command = tool.launch(workload.command, settings.trace, workload.only)
     time.sleep(workload.rest_seconds)
     if workload.back_to_back:
-        _run(settings, command)
-    seconds, peak_kib = _run(settings, command)
+        run_timed(settings, command)
+    seconds, peak_kib = run_timed(settings, command)
     shown = tool.count_calls(settings.trace, workload.counted_calls)
     return Timing(seconds, peak_kib, Loss(made, shown))
 
 
-def _run(settings: Settings, command: Sequence[str]) -> tuple[float, int]:
+def run_timed(settings: Settings, command: Sequence[str]) -> tuple[float, int]:
     """Return the seconds taken and the peak resident size in KiB."""
     settings.trace.unlink(missing_ok=True)
     peak = settings.workspace / "peak"

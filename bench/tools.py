@@ -11,10 +11,13 @@ UNTRACED = "untraced"
 EMPTY_HOOKS = "empty-hooks"
 CALLTAP = "calltap"
 CALLTAP_JSON = "calltap-json"
+CALLTAP_STRACE = "calltap-strace"
+CALLTAP_RECORD = "calltap-record"
 PERF_TRACE = "perf-trace"
 PERF_RECORD = "perf-record"
 STRACE = "strace"
-TOOL_NAMES = (UNTRACED, EMPTY_HOOKS, CALLTAP, CALLTAP_JSON, PERF_TRACE, PERF_RECORD, STRACE)
+TOOL_NAMES = (UNTRACED, EMPTY_HOOKS, CALLTAP, CALLTAP_JSON, CALLTAP_STRACE, CALLTAP_RECORD,
+              PERF_TRACE, PERF_RECORD, STRACE)
 
 # Each matches the line on which a call begins, so one that is printed in two parts counts once.
 TEXT_CALL = r"[^)]*\): [^ ]+/\d+ (?:CALLS)\("
@@ -74,6 +77,8 @@ def all_tools(empty_hooks: str, calltap: str, perf: str, strace: str) -> list[To
         Baseline(EMPTY_HOOKS, (empty_hooks,)),
         Tracer(CALLTAP, (calltap,), TEXT_CALL),
         Tracer(CALLTAP_JSON, (calltap, "--format", "json"), JSON_CALL),
+        Tracer(CALLTAP_STRACE, (calltap, "strace", "-f"), STRACE_CALL),
+        Tracer(CALLTAP_RECORD, (calltap, "record"), TEXT_CALL, replay_prefix=(calltap,)),
         Tracer(PERF_TRACE, (perf, "trace"), TEXT_CALL),
         Tracer(PERF_RECORD, (perf, "trace", "record"), TEXT_CALL, replay_prefix=(perf, "trace")),
         # With a selection, seccomp spares strace the stops at all other calls.
