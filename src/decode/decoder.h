@@ -28,6 +28,7 @@ struct object {
 };
 
 #define UNBOUNDED UINT64_MAX
+#define NO_BYTES ((const uint8_t *)"")
 
 struct scope {
 	const struct scope *outer;
@@ -44,12 +45,34 @@ struct decoder {
 	/* The phase in which outputs were captured, or PHASE_ENTRY if none were. */
 	enum phase phase;
 	bool is_in_result;
+	/* Within a bitset or records, where fds are named only with DETAIL_LISTED_FDS. */
+	bool is_in_list;
+	uint64_t work_left;
 	/* What the enclosing TYPE_SHARING has left. */
 	uint64_t shared;
 	const struct chunk *first_chunk, *end_chunk;
 	/* Chunks are mostly asked for in the order in which they were captured. */
 	const struct chunk *cursors[CHUNK_PATH + 1];
 };
+
+/*
+ * Pointers can lead to the same bytes again and again, and a recording chooses its own types. So
+ * an event's size sets how much work it gets, far more than any real one needs.
+ */
+enum {
+	WORK_OF_SEARCH_STEP = 1,
+	/* A field, an element, or a byte of text. */
+	WORK_OF_VALUE = 256,
+	WORK_PER_EVENT = (32 << 10) * WORK_OF_VALUE,
+	WORK_PER_BYTE = 16 * WORK_OF_VALUE,
+};
+
+/* Returns false once none is left. What remains of the event then shows as cut. */
+static inline bool spend_work(struct decoder *decoder, uint64_t work)
+{
+	decoder->work_left -= work < decoder->work_left ? work : decoder->work_left;
+	return decoder->work_left;
+}
 
 /* memory.c */
 const struct chunk *find_chunk(struct decoder *decoder, enum chunk_kind kind, uint64_t key);
@@ -92,6 +115,8 @@ void put_absent(struct decoder *decoder, const struct object *object, const stru
 
 /* sequence.c: strings, buffers, arrays, lists, bitsets and records. */
 void walk_sequence(struct decoder *decoder, const struct object *object);
+/* A recording holds enough for every format, which can be more than this one would capture. */
+uint64_t bytes_within_limit(const struct decoder *decoder, const struct object *object);
 /* How many elements exist, whether captured or not. */
 bool sequence_length(struct decoder *decoder, const struct object *object, uint64_t *length);
 

@@ -19,8 +19,10 @@ static struct object mount_text_at(const struct decoder *decoder, uint64_t offse
 {
 	static const struct type text = { TYPE_CHARS, .is_name = true };
 	const struct object *statmount = decoder->scope->fields;
+	struct object strings = part_of(statmount, &text, statmount->type->size);
 
-	return part_of(statmount, &text, statmount->type->size + offset);
+	strings.captured = bytes_within_limit(decoder, &strings);
+	return part_of(&strings, &text, offset);
 }
 
 void hook_mount_string(struct decoder *decoder, const struct object *object)

@@ -25,6 +25,8 @@ static void identify_fd(struct decoder *decoder, uint64_t key, struct value *val
 {
 	uint32_t wanted = decoder->limits->details;
 
+	if (decoder->is_in_list && !(wanted & DETAIL_LISTED_FDS))
+		return;
 	/* AT_FDCWD means something only where the description has a name for it. */
 	if ((int32_t)key < 0 && !(value->type->constants && wanted & DETAIL_CWD))
 		return;

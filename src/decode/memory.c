@@ -9,11 +9,12 @@ const struct chunk *find_chunk(struct decoder *decoder, enum chunk_kind kind, ui
 {
 	const struct chunk *start = decoder->cursors[kind], *chunk = start, *faulted = NULL;
 
-	if (start == decoder->end_chunk)
+	if (start == decoder->end_chunk || !decoder->work_left)
 		return NULL;
 	do {
 		const struct chunk *candidate = chunk;
 
+		spend_work(decoder, WORK_OF_SEARCH_STEP);
 		chunk = next_chunk(chunk);
 		if (chunk >= decoder->end_chunk)
 			chunk = decoder->first_chunk;
@@ -35,7 +36,7 @@ void fetch(struct decoder *decoder, struct object *object, enum chunk_kind side)
 	const struct chunk *chunk = find_chunk(decoder, side, object->address);
 
 	object->side = side;
-	object->bytes = chunk ? chunk->bytes : (const uint8_t *)"";
+	object->bytes = chunk ? chunk->bytes : NO_BYTES;
 	object->captured = chunk ? chunk->size : 0;
 	object->status = chunk ? chunk->status : CHUNK_FAULT;
 	object->before = NULL;
@@ -86,6 +87,11 @@ struct object part_of(const struct object *whole, const struct type *type, uint6
 	};
 }
 
+static uint64_t load_register(const struct decoder *decoder, uint64_t number)
+{
+	return number < SYSCALL_ARGUMENTS ? call_of(decoder->event->record)->arguments[number] : 0;
+}
+
 struct object field_of(const struct decoder *decoder, const struct object *whole,
 		       const struct field *field)
 {
@@ -96,13 +102,12 @@ struct object field_of(const struct decoder *decoder, const struct object *whole
 		return part;
 	}
 
-	const __u64 *registers = call_of(decoder->event->record)->arguments + field->offset;
-	uint64_t value = registers[0];
+	uint64_t value = load_register(decoder, field->offset);
 
 	if (field->type->size > decoder->event->abi->layout->word_size)
-		value = (uint32_t)value | registers[1] << 32;
-	return (struct object){ field->type, field->name, value, .is_in_register = true,
-				.room = UNBOUNDED };
+		value = (uint32_t)value | load_register(decoder, field->offset + 1ULL) << 32;
+	return (struct object){ field->type,	   field->name,	     value, .is_in_register = true,
+				.bytes = NO_BYTES, .room = UNBOUNDED };
 }
 
 static uint64_t load_bytes(const uint8_t *bytes, uint32_t size, bool is_big_endian)

@@ -47,11 +47,11 @@ static void walk_text(struct decoder *decoder, const struct object *object, uint
 	value.bytes = (const char *)object->bytes;
 	value.size = MIN(length, MIN(object->captured, limit));
 	value.is_cut = value.size < length;
+	spend_work(decoder, WORK_OF_VALUE * value.size);
 	decoder->sink->put(decoder->sink, &value);
 }
 
-/* A recording holds enough for every format, which can be more than this one would capture. */
-static uint64_t bytes_within_limit(const struct decoder *decoder, const struct object *object)
+uint64_t bytes_within_limit(const struct decoder *decoder, const struct object *object)
 {
 	return MIN(object->captured, type_limit(object->type, decoder->limits));
 }
@@ -70,7 +70,7 @@ static bool walk_elements(struct decoder *decoder, const struct object *object, 
 			return false;
 		if (type->kind == TYPE_LIST && load_integer(&element, &pointer) && !pointer)
 			return true;
-		if (index == limit)
+		if (index == limit || !spend_work(decoder, WORK_OF_VALUE))
 			return false;
 		element.shows_zero = true;
 		walk(decoder, &element);
@@ -90,7 +90,7 @@ static bool walk_records(struct decoder *decoder, const struct object *object)
 
 		/* A length that makes no sense ends the walk, as it does in the kernel. */
 		if (!evaluate(decoder, &record, type->length, &length) || !length ||
-		    length > record.room || !record.captured)
+		    length > record.room || !record.captured || !spend_work(decoder, WORK_OF_VALUE))
 			return false;
 		record.room = length;
 		record.captured = MIN(record.captured, length);
@@ -121,6 +121,7 @@ static void walk_bitset(struct decoder *decoder, const struct object *object, ui
 
 	for (uint64_t bit = 0; bit < bits; bit++)
 		set_bits += is_bit_set(object, bit);
+	spend_work(decoder, WORK_OF_VALUE * bits);
 	/* Only a set of named things has a known whole to take the complement from. */
 	value.is_complement = decoder->sink->takes_complements &&
 			      type->inner->meaning == MEANING_ENUM && set_bits >= 2 * length / 3 &&
@@ -136,8 +137,10 @@ static void walk_bitset(struct decoder *decoder, const struct object *object, ui
 void walk_sequence(struct decoder *decoder, const struct object *object)
 {
 	enum type_kind kind = object->type->kind;
+	bool was_in_list = decoder->is_in_list;
 	uint64_t length;
 
+	decoder->is_in_list |= kind == TYPE_BITSET || kind == TYPE_RECORDS;
 	if (!sequence_length(decoder, object, &length) ||
 	    (length && type_limit(object->type, decoder->limits) && object->status == CHUNK_FAULT &&
 	     object->captured < element_size(object->type))) {
@@ -154,4 +157,5 @@ void walk_sequence(struct decoder *decoder, const struct object *object)
 						    : !walk_elements(decoder, object, length);
 		decoder->sink->close(decoder->sink, &value);
 	}
+	decoder->is_in_list = was_in_list;
 }

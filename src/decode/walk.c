@@ -91,6 +91,8 @@ static bool walk_field(struct decoder *decoder, const struct object *whole,
 	struct object object = field_of(decoder, whole, field);
 	uint64_t number;
 
+	if (!spend_work(decoder, WORK_OF_VALUE))
+		return false;
 	if (field->is_result && object.side != CHUNK_OUTPUT)
 		return true;
 	if (field->type->kind == TYPE_ABSENT && field->name) {
@@ -164,7 +166,7 @@ static void walk_target(struct decoder *decoder, const struct object *pointer, u
 	struct object target = dereference(decoder, pointer, address);
 
 	target.is_changed = pointer->is_changed;
-	if (settle(decoder, &target) && is_readable(&target))
+	if (spend_work(decoder, WORK_OF_VALUE) && settle(decoder, &target) && is_readable(&target))
 		walk(decoder, &target);
 	else
 		put_address(decoder, pointer, address);
@@ -235,7 +237,10 @@ static void decoder_init(struct decoder *decoder, const struct event *event,
 {
 	const struct call_record *call = call_of(event->record);
 
-	*decoder = (struct decoder){ .event = event, .limits = limits, .sink = sink };
+	*decoder = (struct decoder){ .event = event,
+				     .limits = limits,
+				     .sink = sink,
+				     .work_left = WORK_PER_EVENT + WORK_PER_BYTE * event->size };
 	if (is_notice(event))
 		return;
 	decoder->owner = event->point ? &event->point->name : &event->syscall->name;
@@ -297,7 +302,7 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 	}
 
 	const struct type *type = event->syscall->parameters;
-	struct object parameters = { type, .is_in_register = true };
+	struct object parameters = { type, .is_in_register = true, .bytes = NO_BYTES };
 
 	decoder.scope = &(struct scope){ NULL, &parameters };
 	for (const struct field *field = type->fields; field < type->fields + type->count;
@@ -318,11 +323,13 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 void decode_result(const struct event *event, const struct limits *limits, struct value_sink *sink)
 {
 	static const struct type plain = { TYPE_INTEGER, sizeof(int64_t), .is_signed = true };
-	struct object parameters = { event->syscall->parameters, .is_in_register = true };
+	struct object parameters = { event->syscall->parameters, .is_in_register = true,
+				     .bytes = NO_BYTES };
 	struct object result = { event->syscall->result,
 				 NULL,
 				 (uint64_t)call_of(event->record)->result,
 				 .is_in_register = true,
+				 .bytes = NO_BYTES,
 				 .shows_zero = true,
 				 .room = UNBOUNDED };
 	struct decoder decoder;

@@ -81,7 +81,7 @@ static void ignore_value(struct value_sink *sink UNUSED, const struct value *val
 
 bool path_set_matches(const struct path_set *set, const struct event *event)
 {
-	static const struct limits captured = { 0, UINT32_MAX, UINT32_MAX };
+	static const struct limits captured = { 0, UINT32_MAX, UINT32_MAX, DETAIL_LISTED_FDS };
 	struct matcher matcher = { { match_value, ignore_value }, set };
 
 	decode_arguments(event, &captured, &matcher.sink);

@@ -141,12 +141,17 @@ const char *check_point(const struct point *point)
 	return is_kind(point->parameters, TYPE_STRUCT) ? NULL : "an event lacks its parameters";
 }
 
+static bool has_constants(const struct type *type)
+{
+	return is_kind(type, TYPE_INTEGER) && type->constants;
+}
+
 const char *check_abi(const struct abi *abi)
 {
-	bool has_signals =
-		is_kind(abi->signal, TYPE_INTEGER) && abi->signal->constants && abi->siginfo;
+	bool is_whole =
+		has_constants(abi->signal) && has_constants(abi->netlink_protocol) && abi->siginfo;
 
-	return has_signals ? NULL : "an architecture lacks its signals";
+	return is_whole ? NULL : "an architecture lacks a type";
 }
 
 void make_name_safe(char *text, size_t length)

@@ -178,12 +178,30 @@ static void code_name(struct schema *schema, void *object)
 
 static const struct shape name_shape = { sizeof(struct name), code_name };
 
+/* It is mostly the end of the full name, and is then given as how much of that to skip, plus 1. */
+static void code_short_name(struct schema *schema, struct constant *constant)
+{
+	const struct name *name = &constant->name;
+	size_t skipped = name->length - constant->short_name.length;
+	bool is_ending = !schema->in && skipped <= name->length && name->length <= LONGEST_NAME &&
+			 !memcmp(name->text + skipped, constant->short_name.text,
+				 constant->short_name.length);
+	size_t code = is_ending ? skipped + 1 : 0;
+
+	CODE(schema, code, name->length + 1);
+	if (!code)
+		code_name(schema, &constant->short_name);
+	else if (schema->in)
+		constant->short_name =
+			(struct name){ name->text + code - 1, name->length - (code - 1) };
+}
+
 static void code_constant(struct schema *schema, void *object)
 {
 	struct constant *constant = object;
 
 	code_name(schema, &constant->name);
-	code_name(schema, &constant->short_name);
+	code_short_name(schema, constant);
 	CODE(schema, constant->value, UINT64_MAX);
 	CODE(schema, constant->mask, UINT64_MAX);
 }
@@ -294,6 +312,7 @@ void code_abi(struct schema *schema, struct abi *abi)
 	code_syscall(schema, &abi->unknown);
 	CODE_REFERENCE(schema, abi->signal, type_shape);
 	CODE_REFERENCE(schema, abi->siginfo, type_shape);
+	CODE_REFERENCE(schema, abi->netlink_protocol, type_shape);
 	CHECK(schema, check_abi(abi));
 }
 

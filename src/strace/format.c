@@ -259,7 +259,7 @@ static void take_call(struct lines *lines, struct task *task, const struct event
 		detach_task(lines, task);
 	else if (++lines->finished_calls == lines->options.call_limit &&
 		 !(lines->options.quiet & QUIET_ATTACH))
-		print_message(lines, "System call limit has been reached, detaching tracees");
+		print_own_message(lines, "System call limit has been reached, detaching tracees");
 }
 
 /* A slow execve ends under an id that its thread has given up since. */

@@ -167,7 +167,7 @@ void print_stack(const struct lines *lines, const struct event *event)
 		print_strace_stack(lines->out, event, lines->options.shows_sources);
 }
 
-void print_message(struct lines *lines, const char *format, ...)
+void print_own_message(struct lines *lines, const char *format, ...)
 {
 	va_list arguments;
 

@@ -68,7 +68,7 @@ void cut_line(struct lines *lines, struct open_line *line, const char *mark);
 void begin_line(struct lines *lines, struct task *task, const struct event *event, uint64_t time);
 void end_line(struct lines *lines);
 /* Goes to standard error, wherever the trace goes. */
-void print_message(struct lines *lines, const char *format, ...) PRINTF_LIKE(2);
+void print_own_message(struct lines *lines, const char *format, ...) PRINTF_LIKE(2);
 /* These write whole lines, or the part of one that -T adds. */
 void print_stack(const struct lines *lines, const struct event *event);
 void print_duration(struct lines *lines, uint64_t nanoseconds);

@@ -41,7 +41,7 @@ void start_task(struct lines *lines, const struct record *record)
 		task->is_unannounced = !leader;
 		lines->announcement_delay = 2;
 	} else {
-		print_message(lines, "Process %u attached", record->tid);
+		print_own_message(lines, "Process %u attached", record->tid);
 	}
 }
 
@@ -50,10 +50,10 @@ void announce_found_tasks(struct lines *lines)
 	lines->announcement_delay = 0;
 	for (struct task *task = lines->tasks; task; task = task->hh.next) {
 		if (task->is_unannounced && task->threads)
-			print_message(lines, "Process %u attached with %u threads",
-				      task->latest.tid, task->threads + 1);
+			print_own_message(lines, "Process %u attached with %u threads",
+					  task->latest.tid, task->threads + 1);
 		else if (task->is_unannounced)
-			print_message(lines, "Process %u attached", task->latest.tid);
+			print_own_message(lines, "Process %u attached", task->latest.tid);
 		task->is_unannounced = false;
 	}
 }
@@ -63,7 +63,7 @@ void detach_task(struct lines *lines, struct task *task)
 	struct open_line *line = line_of(lines, task);
 
 	if (!(lines->options.quiet & QUIET_ATTACH))
-		print_message(lines, "Process %u detached", task->latest.tid);
+		print_own_message(lines, "Process %u detached", task->latest.tid);
 	if (line->task == task)
 		cut_line(lines, line, " <detached ...>");
 	forget_task(lines, task);

@@ -133,6 +133,9 @@ void host_trace(const struct host_call *call, const struct limits *limits, struc
 	struct capture capture = { .registers[REGISTER_RESULT] = (__u64)call->result };
 	uint16_t first_ops[PHASE_COUNT];
 
+	record.head.abi = abi_id_of(call->abi);
+	while (record.slot < UNKNOWN_SLOT && call->abi->syscalls[record.slot] != call->syscall)
+		record.slot++;
 	plans_init(&plans, limits);
 	assert_ok(plans_add_syscall(&plans, call->syscall, first_ops));
 	memcpy(record.arguments, call->arguments, sizeof(record.arguments));

@@ -1,7 +1,11 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
 
-host_capture = static_library('host_capture', 'host_capture.c', dependencies: [cmocka, core_dependency])
-foreach name : ['descriptions', 'filter', 'language', 'print', 'sites', 'spool', 'strace_rules', 'timeline']
+host_capture = static_library(
+  'host_capture',
+  ['host_capture.c', 'random_calls.c'],
+  dependencies: [cmocka, core_dependency],
+)
+foreach name : ['descriptions', 'filter', 'language', 'print', 'recording', 'sites', 'spool', 'strace_rules', 'timeline']
   test(
     name,
     executable(
