@@ -2,17 +2,25 @@
 
 #include <ctype.h>
 
+/* The table would be rebuilt nine times on its way to this size. */
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 14U
+#define HASH_INITIAL_NUM_BUCKETS (1U << HASH_INITIAL_NUM_BUCKETS_LOG2)
+
 struct symbol *lexer_intern(struct lexer *lexer, const char *text, size_t length)
 {
 	struct symbol *symbol;
+	unsigned hash;
 
-	HASH_FIND(hh, lexer->symbols, text, length, symbol);
+	HASH_FNV(text, length, hash);
+	HASH_FIND_BYHASHVALUE(hh, lexer->symbols, text, length, hash, symbol);
 	if (!symbol) {
 		char *copy = memcpy(arena_allocate(&lexer->arena, length + 1), text, length);
 
 		symbol = arena_allocate(&lexer->arena, sizeof(*symbol));
 		symbol->name = (struct name){ copy, length };
-		HASH_ADD_KEYPTR(hh, lexer->symbols, copy, length, symbol);
+		HASH_ADD_KEYPTR_BYHASHVALUE(hh, lexer->symbols, copy, length, hash, symbol);
 	}
 	return symbol;
 }
