@@ -144,12 +144,15 @@ static void note_new_pid(struct lines *lines, struct task *thread)
 static void supersede(struct lines *lines, struct task *leader, struct task *thread,
 		      const struct event *event)
 {
+	release_signal(lines, thread, 0);
+
 	struct record *exec = held_record(thread, RECORD_CALL);
 	uint32_t tid = thread->latest.tid;
 
 	if (exec)
 		hold(leader, &thread->held);
 	leader->number = thread->number;
+	leader->former_tid = exec ? 0 : tid;
 	if (!lines->options.has_task_files)
 		note_new_pid(lines, thread);
 	forget_task(lines, thread);
@@ -204,6 +207,7 @@ static void take_exec_by_thread(struct lines *lines, struct task *thread, const 
 {
 	struct task *leader = find_task(lines, event->record->pid);
 
+	release_signal(lines, thread, 0);
 	if (event->view == VIEW_WHOLE)
 		print_call_entry(lines, thread, event);
 	if (lines->options.has_task_files)
@@ -262,17 +266,18 @@ static void take_call(struct lines *lines, struct task *task, const struct event
 		print_own_message(lines, "System call limit has been reached, detaching tracees");
 }
 
-/* A slow execve ends under an id that its thread has given up since. */
-static struct task *task_of_call(struct lines *lines, const struct event *event,
-				 bool *is_renumbered)
+static void dispatch_call(struct lines *lines, const struct event *event)
 {
-	struct task *leader = event->view == VIEW_CONTINUED && is_exec_by_thread(event) &&
-					      !find_task(lines, event->record->tid)
-				      ? find_task(lines, event->record->pid)
-				      : NULL;
+	const struct record *record = event->record;
+	struct task *leader = is_exec_by_thread(event) ? find_task(lines, record->pid) : NULL;
 
-	*is_renumbered = leader;
-	return leader ?: task_of(lines, event->record);
+	if (!leader || leader->former_tid != record->tid) {
+		take_call(lines, task_of(lines, record), event);
+		return;
+	}
+	/* A slow execve ends under an id that its thread has given up since. */
+	leader->former_tid = 0;
+	print_call(lines, leader, event);
 }
 
 static void write_event(struct format *format, const struct event *event, struct buffer *out)
@@ -288,10 +293,7 @@ static void write_event(struct format *format, const struct event *event, struct
 	if (lines->announcement_delay)
 		announce_found_tasks(lines);
 	if (record->kind == RECORD_CALL) {
-		bool is_renumbered;
-		struct task *task = task_of_call(lines, event, &is_renumbered);
-
-		(is_renumbered ? print_call : take_call)(lines, task, event);
+		dispatch_call(lines, event);
 	} else if (record->kind == RECORD_SIGNAL) {
 		take_signal(lines, task_of(lines, record), event);
 	} else if (record->kind == RECORD_EXIT) {

@@ -26,6 +26,8 @@ struct task {
 	/* A leader counts its other threads. */
 	uint32_t threads;
 	bool is_counted;
+	/* The thread whose execve has taken its place, until that call's end has come. */
+	uint32_t former_tid;
 	/* An event that strace would report later than it came, with its record, and since when. */
 	struct event held;
 	struct buffer held_record;

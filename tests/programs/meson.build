@@ -11,7 +11,7 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 
 scenario = static_library('scenario', 'scenario.c', syscall_numbers, link_whole: expect)
-foreach name : ['contents', 'load', 'tasks', 'uring']
+foreach name : ['contents', 'load', 'overlaps', 'tasks', 'uring']
   executable(name, name + '.c', syscall_numbers, link_with: scenario, dependencies: threads)
 endforeach
 

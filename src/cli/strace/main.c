@@ -10,11 +10,13 @@ struct error *refuse(const char *flag, const char *instead)
 }
 
 REFUSAL(refuse_tips, "--tips", "leave it out")
+REFUSAL(refuse_contexts, "--secontext", "leave it out")
 
 static const struct option_spec other_specs[] = {
 	{ 'd', "debug", NULL, "show the logs of libbpf and the verifier", SETS(live.is_verbose) },
 	{ 'h', "help", NULL, "list the flags", ask_for_help },
 	{ 'V', "version", NULL, "print the version", ask_for_version },
+	{ 0, "secontext", "[=]", NULL, refuse_contexts },
 	{ 0, "tips", "[=]", NULL, refuse_tips },
 	{ 0 },
 };
