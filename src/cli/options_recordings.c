@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "cli/recordings.h"
 #include "cli/values.h"
+#include "live/cgroups.h"
 #include "record/recorder.h"
 
 #define LEAST_MAX_SIZE (64 << 10)
@@ -99,7 +100,8 @@ static struct error *settle(struct options *options)
 		return usage_error("--max-size limits a recording; make one with: calltap record");
 	if (options->is_recording) {
 		options->output = options->output ?: "calltap.data";
-		/* Enough for any format, and for --path. */
+		/* Enough for any format, for --path, and for a summary by cgroup. */
+		options->live.notes_cgroups = true;
 		options->live.limits = options->strace.limits;
 		options->live.limits.details |= options->format.limits.details | DETAIL_LISTED_FDS;
 	}
@@ -140,7 +142,8 @@ struct error *create_recorder(const struct options *options, struct destination 
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	destination->is_shared_pipe = false;
 	destination->keeps_old = true;
-	*format = recorder_create(&(struct recorder_options){
-		options->live.limits, &options->live.sites, options->max_size, destination });
+	*format = recorder_create(
+		&(struct recorder_options){ options->live.limits, &options->live.sites,
+					    options->max_size, destination, cgroup_path_of });
 	return NULL;
 }

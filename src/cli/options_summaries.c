@@ -1,6 +1,6 @@
 /* Summaries in place of the lines, or after them. */
 #include "base/memory.h"
-#include "cli/option_groups.h"
+#include "cli/recordings.h"
 #include "cli/values.h"
 #include "live/cgroups.h"
 
@@ -57,6 +57,13 @@ static bool can_count_in_kernel(const struct options *options)
 	       !filter_needs_events(&options->live.filter);
 }
 
+static char *name_cgroup(const void *names, uint64_t id)
+{
+	const struct replay *replay = names;
+
+	return replay ? reader_cgroup_path(&replay->reader, id) : cgroup_path_of(id);
+}
+
 static struct error *settle(struct options *options)
 {
 	struct summary_options *summary = &options->summary;
@@ -68,14 +75,12 @@ static struct error *settle(struct options *options)
 		return NULL;
 	if (options->format_kind == FORMAT_CHROME)
 		return usage_error("--format chrome has no place for a summary; use --format json");
-	if (options->replay && summary->mode == SUMMARY_BY_CGROUP)
-		return usage_error("a recording does not say which cgroup each call was made in; "
-				   "record one cgroup with -G, or use --summary-mode total");
 	choose_style(options);
 	if (summary->place == SUMMARY_ONLY && summary->mode == SUMMARY_BY_FILE)
 		live->limits.elements = LARGEST_BATCH;
 	summary->limits = live->limits;
-	summary->name_cgroup = cgroup_path_of;
+	summary->name_cgroup = name_cgroup;
+	summary->cgroup_names = options->replay;
 	live->summary = summary_create(summary);
 	live->counts_in_kernel = can_count_in_kernel(options);
 	live->notes_cgroups = summary->mode == SUMMARY_BY_CGROUP;

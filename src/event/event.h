@@ -107,6 +107,16 @@ static inline const struct chunk *first_chunk_of(const struct event *event)
 	return is_notice(event) ? end_of_chunks(event) : (const void *)(call_of(event->record) + 1);
 }
 
+/* The key of the event's first chunk of that kind, or 0. */
+static inline uint64_t chunk_key(const struct event *event, enum chunk_kind kind)
+{
+	for (const struct chunk *chunk = first_chunk_of(event); chunk < end_of_chunks(event);
+	     chunk = next_chunk(chunk))
+		if (chunk->kind == kind)
+			return chunk->key;
+	return 0;
+}
+
 /* Where the task was at a call or a signal, or 0 if that was not captured. */
 static inline uint64_t event_instruction(const struct event *event)
 {

@@ -1,5 +1,7 @@
 #include "record/reader.h"
 
+#include "base/memory.h"
+
 static struct cursor cursor_on(const struct buffer *contents)
 {
 	const uint8_t *bytes = (const uint8_t *)contents->bytes;
@@ -41,23 +43,24 @@ void reader_deinit(struct reader *reader)
 	event_unpacker_deinit(&reader->unpacker);
 }
 
-static void read_definition(struct reader *reader, struct cursor *in)
+static void read_abi(struct reader *reader, struct cursor *in)
 {
-	enum definition_kind kind = take_at_most(in, DEFINITION_SYSCALL);
 	enum abi_id id = take_at_most(in, ABI_COUNT - 1);
 	struct abi *abi = &reader->abis[id];
 
-	if (kind == DEFINITION_ABI) {
-		if (abi->layout)
-			cursor_fail(in, "an architecture is defined twice");
-		if (in->fault)
-			return;
-		abi->layout = &abi_layouts[id];
-		code_abi(&reader->schema, abi);
+	if (abi->layout)
+		cursor_fail(in, "an architecture is defined twice");
+	if (in->fault)
 		return;
-	}
+	abi->layout = &abi_layouts[id];
+	code_abi(&reader->schema, abi);
+}
 
+static void read_syscall(struct reader *reader, struct cursor *in)
+{
+	enum abi_id id = take_at_most(in, ABI_COUNT - 1);
 	uint64_t slot = take_at_most(in, SYSCALL_SLOTS - 1);
+	struct abi *abi = &reader->abis[id];
 	const struct syscall *syscall = NULL;
 
 	code_syscall(&reader->schema, &syscall);
@@ -67,6 +70,25 @@ static void read_definition(struct reader *reader, struct cursor *in)
 		return;
 	reader->has_syscall[id][slot] = true;
 	abi->syscalls[slot] = syscall == abi->unknown ? NULL : syscall;
+}
+
+static void read_definition(struct reader *reader, struct cursor *in)
+{
+	enum definition_kind kind = take_at_most(in, DEFINITION_CGROUP);
+
+	if (kind == DEFINITION_ABI)
+		read_abi(reader, in);
+	else if (kind == DEFINITION_SYSCALL)
+		read_syscall(reader, in);
+	else
+		code_cgroup(&reader->schema, take_varint(in), "");
+}
+
+char *reader_cgroup_path(const struct reader *reader, uint64_t id)
+{
+	const char *path = schema_cgroup_path(&reader->schema, id);
+
+	return path && *path ? format_string("%s", path) : NULL;
 }
 
 /* Finds what the numbers in the event's record stand for. Returns false if one is not defined. */

@@ -29,5 +29,8 @@ struct error *reader_init(struct reader *reader, FILE *file, const char *name);
 /* The types that its events had go with it. */
 void reader_deinit(struct reader *reader);
 
+/* For the caller to free, or NULL if it is not known. */
+char *reader_cgroup_path(const struct reader *reader, uint64_t id);
+
 /* Reads one block, and passes its events on. */
 struct error *reader_advance(struct reader *reader, struct event_sink *sink);

@@ -29,6 +29,7 @@ struct recorder {
 	/* The next block's contents, and the same as they go into the file. */
 	struct buffer contents, block;
 	bool has_abi[ABI_COUNT], has_syscall[ABI_COUNT][SYSCALL_SLOTS];
+	uint64_t latest_cgroup;
 	/* All events so far, and those that are in blocks. */
 	uint64_t events, sealed_events;
 	/* When the open block must be written, or 0. */
@@ -67,12 +68,25 @@ static void seal_events(struct recorder *recorder, struct buffer *out)
 	recorder->deadline = 0;
 }
 
-static void begin_definition(struct recorder *recorder, enum definition_kind kind, enum abi_id abi)
+static void begin_definition(struct recorder *recorder, enum definition_kind kind, uint64_t id)
 {
 	if (!recorder->contents.size)
 		put_varint(&recorder->contents, BLOCK_DEFINITIONS);
 	put_varint(&recorder->contents, kind);
-	put_varint(&recorder->contents, abi);
+	put_varint(&recorder->contents, id);
+}
+
+static void define_cgroup(struct recorder *recorder, uint64_t id)
+{
+	if (!id || id == recorder->latest_cgroup)
+		return;
+	recorder->latest_cgroup = id;
+	if (schema_cgroup_path(&recorder->schema, id))
+		return;
+
+	AUTO_FREE char *path = recorder->options.name_cgroup(id);
+	begin_definition(recorder, DEFINITION_CGROUP, id);
+	code_cgroup(&recorder->schema, id, path ?: "");
 }
 
 static void define_what_is_new(struct recorder *recorder, const struct event *event)
@@ -101,6 +115,7 @@ static void write_event(struct format *format, const struct event *event, struct
 	struct recorder *recorder = recorder_of(format);
 
 	define_what_is_new(recorder, event);
+	define_cgroup(recorder, chunk_key(event, CHUNK_CGROUP));
 	pack_event(&recorder->packer, event);
 	recorder->events++;
 	if (recorder->packer.rest.size + recorder->packer.times.size >= recorder->block_size)

@@ -13,6 +13,8 @@ struct recorder_options {
 	 * small. */
 	uint64_t max_size;
 	struct destination *destination;
+	/* Returns its path for the caller to free, or NULL. */
+	char *(*name_cgroup)(uint64_t id);
 };
 
 struct format *recorder_create(const struct recorder_options *options);

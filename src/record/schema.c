@@ -1,5 +1,6 @@
 #include "record/schema.h"
 
+#include <stdio.h>
 #include <sys/param.h>
 #include <uthash.h>
 
@@ -31,6 +32,12 @@ struct node {
 	uint32_t id;
 	struct extent extent;
 	UT_hash_handle hh;
+};
+
+struct cgroup {
+	uint64_t id;
+	UT_hash_handle hh;
+	char path[];
 };
 
 static const struct shape type_shape, expression_shape;
@@ -345,8 +352,31 @@ void code_opening(struct schema *schema, struct opening *opening)
 	CODE_ARRAY(schema, opening->points, opening->point_count, point_shape);
 }
 
+void code_cgroup(struct schema *schema, uint64_t id, const char *path)
+{
+	char coded[PATH_MAX] = "";
+
+	snprintf(coded, sizeof(coded), "%s", path);
+	code_chars(schema, coded, sizeof(coded));
+	CHECK(schema, schema_cgroup_path(schema, id) ? "a cgroup is defined twice" : NULL);
+
+	struct cgroup *cgroup = make_room(schema, sizeof(*cgroup) + strlen(coded) + 1);
+	cgroup->id = id;
+	memcpy(cgroup->path, coded, strlen(coded) + 1);
+	HASH_ADD(hh, schema->cgroups, id, sizeof(id), cgroup);
+}
+
+const char *schema_cgroup_path(const struct schema *schema, uint64_t id)
+{
+	const struct cgroup *cgroup;
+
+	HASH_FIND(hh, schema->cgroups, &id, sizeof(id), cgroup);
+	return cgroup ? cgroup->path : NULL;
+}
+
 void schema_deinit(struct schema *schema)
 {
+	HASH_CLEAR(hh, schema->cgroups);
 	HASH_CLEAR(hh, schema->by_address);
 	buffer_deinit(&schema->by_id);
 	arena_deinit(&schema->arena);

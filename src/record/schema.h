@@ -23,11 +23,12 @@ struct opening {
 	uint32_t point_count;
 };
 
-/* The entries of a BLOCK_DEFINITIONS. Each goes on with the ABI's id. */
+/* The entries of a BLOCK_DEFINITIONS. Each goes on with the id of an ABI or of a cgroup. */
 enum definition_kind {
 	DEFINITION_ABI,
 	/* Then the slot. */
 	DEFINITION_SYSCALL,
+	DEFINITION_CGROUP,
 };
 
 /* A zeroed schema knows nothing. Set `out` to write, or `in` to read. */
@@ -41,6 +42,7 @@ struct schema {
 	 */
 	struct node *by_address;
 	struct buffer by_id;
+	struct cgroup *cgroups;
 	/* While reading: how many nodes are open, and what the innermost one's children add up to.
 	 */
 	unsigned depth;
@@ -53,3 +55,7 @@ void code_opening(struct schema *schema, struct opening *opening);
 /* All but its layout and its syscalls. */
 void code_abi(struct schema *schema, struct abi *abi);
 void code_syscall(struct schema *schema, const struct syscall **syscall);
+/* `path` is what to write, and is empty if it is not known. */
+void code_cgroup(struct schema *schema, uint64_t id, const char *path);
+/* Returns NULL until the cgroup has been coded. */
+const char *schema_cgroup_path(const struct schema *schema, uint64_t id);

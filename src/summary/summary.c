@@ -107,7 +107,8 @@ static struct table *table_for(struct summary *summary, uint32_t tid,
 		table = allocate(sizeof(*table));
 		table->key = key;
 		if (key.cgroup)
-			table->cgroup_path = summary->options.name_cgroup(key.cgroup);
+			table->cgroup_path = summary->options.name_cgroup(
+				summary->options.cgroup_names, key.cgroup);
 		HASH_ADD(hh, summary->tables, key, sizeof(key), table);
 	}
 	return summary->recent_table = table;
@@ -149,18 +150,6 @@ void summary_add_tally(struct summary *summary, const struct abi *abi, const str
 		       const struct thread_tally *tally)
 {
 	add(summary, syscall_subject(summary, abi, key, key->slot), key, tally);
-}
-
-/* Returns 0 if the event has no such chunk. */
-static uint64_t chunk_key(const struct event *event, enum chunk_kind kind)
-{
-	const struct chunk *end = (const void *)((const char *)event->record + event->size);
-
-	for (const struct chunk *chunk = (const void *)(call_of(event->record) + 1); chunk < end;
-	     chunk = next_chunk(chunk))
-		if (chunk->kind == kind)
-			return chunk->key;
-	return 0;
 }
 
 static void time_sample(const struct event *event, struct sample *sample)

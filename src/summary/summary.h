@@ -41,7 +41,8 @@ struct summary_options {
 	/* By file: those that the events were captured with. */
 	struct limits limits;
 	/* By cgroup: returns its path for the caller to free, or NULL if it is gone. */
-	char *(*name_cgroup)(uint64_t id);
+	char *(*name_cgroup)(const void *names, uint64_t id);
+	const void *cgroup_names;
 };
 
 struct summary *summary_create(const struct summary_options *options);

@@ -134,6 +134,15 @@ def test_a_million_calls_are_small_and_counted_exactly(tracer: Tracer) -> None:
 
 
 @host
+def test_summary_by_cgroup_names_the_recorded_cgroup(tracer: Tracer) -> None:
+    def rows(*arguments: Argument) -> list[tuple[object, ...]]:
+        trace = tracer.json("--summary-mode", "cgroup", "-e", "execve", *arguments)
+        return [(row["cgroup_id"], row["cgroup"], row["calls"]) for row in trace.events("summary")]
+
+    assert rows("-i", record(tracer, "true")) == rows("true") != []
+
+
+@host
 def test_replay_takes_no_more_memory_for_more_events(tracer: Tracer) -> None:
     def peak_kib(calls: int) -> int:
         # A process's peak counts that of the one which forked it, so this must be a small one.

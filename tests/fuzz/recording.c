@@ -15,7 +15,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigne
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
 
 enum {
-	FORMAT_COUNT = 5,
+	FORMAT_COUNT = 4,
 	GROWTH = 64,
 	/* One mutation in so many is left to damage the file itself. */
 	RAW_SHARE = 16
@@ -26,7 +26,7 @@ struct checker {
 	struct event_sink sink;
 	struct format *formats[FORMAT_COUNT];
 	struct summary *summaries[2];
-	struct strace_options strace[2];
+	struct strace_options strace;
 	struct buffer out;
 };
 
@@ -70,10 +70,11 @@ static struct format *create_strace_format(struct strace_options *options, uint3
 	return format;
 }
 
-static void checker_init(struct checker *checker, const struct opening *opening)
+static void checker_init(struct checker *checker, const struct opening *opening, bool is_verbose)
 {
 	struct format_options options = { limits_for(opening->string_limit) };
 
+	options.shows_zeros = is_verbose;
 	options.limits.details = opening->details;
 	*checker = (struct checker){ { check_event } };
 	checker->summaries[0] = summary_create(&(struct summary_options){
@@ -85,10 +86,8 @@ static void checker_init(struct checker *checker, const struct opening *opening)
 	checker->formats[1] =
 		summary_format_create(checker->summaries[1], json_format_create(&options));
 	checker->formats[2] =
-		create_strace_format(&checker->strace[0], opening->string_limit, false);
-	checker->formats[3] =
-		create_strace_format(&checker->strace[1], opening->string_limit, true);
-	checker->formats[4] = chrome_format_create(&options);
+		create_strace_format(&checker->strace, opening->string_limit, is_verbose);
+	checker->formats[3] = chrome_format_create(&options);
 	for (int i = 0; i < FORMAT_COUNT; i++)
 		if (checker->formats[i]->begin)
 			checker->formats[i]->begin(checker->formats[i], &opening->info,
@@ -112,12 +111,12 @@ static void checker_deinit(struct checker *checker)
 	buffer_deinit(&checker->out);
 }
 
-static struct error *replay(struct reader *reader, FILE *file)
+static struct error *replay(struct reader *reader, FILE *file, bool is_verbose)
 {
 	TRY(reader_init(reader, file, "input"));
 
 	__attribute__((cleanup(checker_deinit))) struct checker checker;
-	checker_init(&checker, &reader->opening);
+	checker_init(&checker, &reader->opening, is_verbose);
 
 	const struct event_filter limit = { .max_events = 5000 };
 	__attribute__((cleanup(filter_stage_deinit))) struct filter_stage filter;
@@ -133,7 +132,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	FILE *file = fmemopen((void *)bytes, size, "r");
 	struct reader reader;
 
-	error_destroy(replay(&reader, file));
+	error_destroy(replay(&reader, file, size % 2));
 	reader_deinit(&reader);
 	fclose(file);
 	return 0;
@@ -152,16 +151,30 @@ static bool find_block(struct block_reader *blocks, uint64_t offset)
 	return blocks->contents.size;
 }
 
+/* Kinds, sizes and flags are small numbers, and changing one leaves the rest readable. */
+static void change_small_numbers(struct buffer *contents, unsigned *seed)
+{
+	for (int tries = 1 + rand_r(seed) % 8; tries; tries--) {
+		uint8_t *byte = (uint8_t *)contents->bytes + (size_t)rand_r(seed) % contents->size;
+
+		if (*byte < ' ')
+			*byte = rand_r(seed) % (rand_r(seed) % 2 ? 2 : 17);
+	}
+}
+
 static void mutate_block(struct block_reader *blocks, const uint8_t *bytes, size_t size,
-			 struct buffer *out)
+			 unsigned *seed, struct buffer *out)
 {
 	static ZSTD_CCtx *compressor;
 	struct buffer *contents = &blocks->contents;
 
 	compressor = compressor ?: ZSTD_createCCtx();
 	buffer_reserve(contents, GROWTH);
-	contents->size = LLVMFuzzerMutate((uint8_t *)contents->bytes, contents->size,
-					  contents->size + GROWTH);
+	if (rand_r(seed) % 4)
+		change_small_numbers(contents, seed);
+	else
+		contents->size = LLVMFuzzerMutate((uint8_t *)contents->bytes, contents->size,
+						  contents->size + GROWTH);
 	buffer_append(out, bytes, blocks->start);
 	put_block(compressor, contents, out);
 	buffer_append(out, bytes + blocks->end, size - blocks->end);
@@ -175,7 +188,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigne
 	struct error *error = block_reader_init(&blocks, file, "input");
 
 	if (!error && seed % RAW_SHARE && find_block(&blocks, seed / RAW_SHARE % size))
-		mutate_block(&blocks, bytes, size, &mutated);
+		mutate_block(&blocks, bytes, size, &seed, &mutated);
 	error_destroy(error);
 	block_reader_deinit(&blocks);
 	fclose(file);
