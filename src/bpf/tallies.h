@@ -41,12 +41,11 @@ INLINE void start_cpu_clock(struct task_struct *task)
 INLINE void time_switch(struct task_struct *leaving, struct task_struct *arriving)
 {
 	__u64 *stopped = off_cpu_time_of(leaving, 0), *started = off_cpu_time_of(arriving, 0);
-	__u64 now = stopped || started ? bpf_ktime_get_ns() : 0;
 
 	if (stopped)
-		*stopped -= now;
+		*stopped -= bpf_ktime_get_ns();
 	if (started)
-		*started += now;
+		*started += bpf_ktime_get_ns();
 }
 
 /* Read it before the call's end time, so that it cannot exceed the call's duration. */

@@ -5,6 +5,7 @@ import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -162,6 +163,20 @@ def status_field(pid: int, name: str) -> str:
     match = re.search(rf"^{name}:\s*(\S+)", Path(f"/proc/{pid}/status").read_text(), re.M)
     assert match
     return match[1]
+
+
+def kernel_objects(pid: int) -> set[str]:
+    """The BPF programs and maps that the process has open, such as "map:12"."""
+    objects: set[str] = set()
+    with suppress(FileNotFoundError, ProcessLookupError):
+        for path in Path(f"/proc/{pid}/fdinfo").iterdir():
+            objects |= set(map(":".join, re.findall(r"(prog|map)_id:\s*(\d+)", path.read_text())))
+    return objects
+
+
+def still_loaded(objects: set[str]) -> set[str]:
+    done = run([program("loaded"), *objects], check=True)
+    return set(done.stdout.split())
 
 
 def wait_until_tracing(calltap: "subprocess.Popen[str]") -> None:

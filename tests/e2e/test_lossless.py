@@ -1,9 +1,7 @@
 """Nothing is lost, or what is lost is counted."""
 import json
 import os
-import re
 import signal
-import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import (CALLTAP, GUEST, PATIENCE, Argument, Tracer, marks, program, read_line,
-                     status_field, wait_until)
+from harness import (CALLTAP, GUEST, PATIENCE, Argument, Tracer, kernel_objects, marks, program,
+                     read_line, status_field, still_loaded, wait_until)
 
 LOAD = program("load")
 THREADS = 64
@@ -103,16 +101,6 @@ def test_dropped_events_are_counted(tracer: Tracer) -> None:
     assert f"lost {counts['lost']} events" in trace.result.stderr
 
 
-def program_ids(pid: int) -> set[int]:
-    infos = [path.read_text() for path in Path(f"/proc/{pid}/fdinfo").iterdir()]
-    return {int(found[1]) for info in infos if (found := re.search(r"prog_id:\s*(\d+)", info))}
-
-
-def loaded_programs(ids: set[int]) -> set[int]:
-    done = subprocess.run([program("loaded"), *map(str, ids)], capture_output=True, check=True)
-    return set(map(int, done.stdout.split()))
-
-
 def test_killing_calltap_frees_held_tasks_and_leaves_nothing(
         tracer: Tracer, monkeypatch: pytest.MonkeyPatch) -> None:
     spool = tracer.directory / "spool"
@@ -121,12 +109,12 @@ def test_killing_calltap_frees_held_tasks_and_leaves_nothing(
     trace = StalledTrace(tracer, "--spool-size", "1M" if GUEST else "64M",
                          LOAD, "watched_flood", THREADS, CALLS_EACH)
     wait_until_held(trace)
-    ids = program_ids(trace.calltap.pid)
-    assert loaded_programs(ids) == ids != set()
+    ids = kernel_objects(trace.calltap.pid)
+    assert still_loaded(ids) == ids != set()
     trace.calltap.send_signal(signal.SIGKILL)
     assert read_line(trace.calltap) == "done"
     os.close(trace.pipe)
-    wait_until(lambda: not loaded_programs(ids), "the programs are unloaded")
+    wait_until(lambda: not still_loaded(ids), "the programs are unloaded")
     assert not list(spool.iterdir())
 
 
