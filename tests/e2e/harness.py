@@ -184,7 +184,10 @@ def wait_until_tracing(calltap: "subprocess.Popen[str]") -> None:
     def is_tracing() -> bool:
         assert calltap.poll() is None, calltap.communicate()[1]
         tasks = Path(f"/proc/{calltap.pid}/task")
-        names = [(task / "comm").read_text() for task in tasks.iterdir()]
-        return "calltap-write\n" in names and status_field(calltap.pid, "State") == "S"
+        # Threads that help it start come and go.
+        with suppress(FileNotFoundError, ProcessLookupError):
+            names = [(task / "comm").read_text() for task in tasks.iterdir()]
+            return "calltap-write\n" in names and status_field(calltap.pid, "State") == "S"
+        return False
 
     wait_until(is_tracing, "calltap has attached")

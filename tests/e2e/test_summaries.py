@@ -84,14 +84,14 @@ def test_calls_past_a_full_map_are_counted(tracer: Tracer) -> None:
     """While calltap is stopped it empties nothing, and these make more tallies than fit."""
     calltap = tracer.start("--format", "json", *TOTAL, "-m", "32M", "sh", "-c",
                            'echo ready; read _; "$@"; echo done', "sh",
-                           LOAD, "many_processes", 16_000)
+                           LOAD, "many_processes", 20_000)
     assert read_line(calltap) == "ready"
     calltap.send_signal(signal.SIGSTOP)
     send_line(calltap)
     assert read_line(calltap) == "done"
     calltap.send_signal(signal.SIGCONT)
     trace = tracer.finish(calltap)
-    assert rows(trace)["lseek"]["calls"] == rows(trace)["lseek"]["errors"] == 16_000
+    assert rows(trace)["lseek"]["calls"] == rows(trace)["lseek"]["errors"] == 20_000
     assert not trace.stderr
 
 
