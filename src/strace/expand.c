@@ -231,7 +231,12 @@ static void run_piece(struct renderer *renderer, const struct piece *piece, stru
 
 void run_template(struct renderer *renderer, const struct piece *template, struct frame frame)
 {
+	if (!renderer->templates_left || renderer->template_depth == DEEPEST_TEMPLATES)
+		return;
+	renderer->templates_left--;
+	renderer->template_depth++;
 	run_pieces(renderer, template, frame);
+	renderer->template_depth--;
 	/* The value may print again, after the result. */
 	for_each_child (child, &renderer->tree, frame.node)
 		child->is_used = false;

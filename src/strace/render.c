@@ -107,7 +107,7 @@ void begin_argument(struct renderer *renderer, const struct node *node, bool is_
 		buffer_append(renderer->out, names, strcspn(names, " "));
 		names += strcspn(names, " ");
 		renderer->argument_names = names + strspn(names, " ");
-	} else {
+	} else if (node->value.name) {
 		print_name(renderer->out, node->value.name);
 	}
 	buffer_append_char(renderer->out, '=');
@@ -295,6 +295,7 @@ void renderer_load(struct renderer *renderer, const struct event *event)
 	renderer->result = tree_add_root(tree);
 	if (event->syscall && has_result(event) && !is_error(call_of(event->record)->result))
 		decode_result(event, &options->limits, &tree->sink);
+	renderer->templates_left = TEMPLATES_PER_NODE * BUFFER_COUNT(&tree->nodes, struct node);
 }
 
 size_t render_arguments(struct renderer *renderer)

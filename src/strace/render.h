@@ -6,6 +6,8 @@
 #include "strace/tree.h"
 
 enum {
+	TEMPLATES_PER_NODE = 64,
+	DEEPEST_TEMPLATES = 4 * DEEPEST_NESTING,
 	INTERRUPTION_SLOTS = 256
 };
 
@@ -21,6 +23,9 @@ struct renderer {
 	/* Constants print by name, whatever -X says. */
 	bool is_spelling;
 	bool is_in_result;
+	/* A recording's types could make rules lead to each other without end. */
+	size_t templates_left;
+	unsigned template_depth;
 	/* While a call's arguments print: where in `out` its entry ends, and the names for -N. */
 	size_t split;
 	const char *argument_names;

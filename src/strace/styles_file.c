@@ -15,7 +15,7 @@ enum {
 void style_date_note(struct renderer *renderer, struct node *node)
 {
 	const struct node *next = node_or_null(&renderer->tree, node->next);
-	bool is_micro = next && !strcmp(next->value.name->text, "tv_usec");
+	bool is_micro = next && next->value.name && !strcmp(next->value.name->text, "tv_usec");
 	uint64_t fraction = next ? node_bits(next) : 0;
 	time_t seconds = (time_t)node->value.number;
 	char text[DATE_TEXT_SIZE];
@@ -58,7 +58,7 @@ void style_terminal_characters(struct renderer *renderer, struct node *node)
 	for_each_child (character, &renderer->tree, node) {
 		render_comma(renderer);
 		buffer_append_char(out, '[');
-		if (character->value.name->text[0] == 'V' &&
+		if (character->value.name && character->value.name->text[0] == 'V' &&
 		    constant_style(renderer) != CONSTANTS_RAW)
 			print_name(out, character->value.name);
 		else
@@ -76,8 +76,8 @@ void style_terminal_control(struct renderer *renderer, struct node *node)
 	struct buffer *out = renderer->out;
 	size_t start = out->size;
 
-	for (const struct constant *flag; (flag = flag_next(&flags));) {
-		bool is_input_speed = flag->mask == INPUT_SPEED_BITS;
+	for (const struct constant *flag; flags.set && (flag = flag_next(&flags));) {
+		bool is_input_speed = flag->mask == INPUT_SPEED_BITS && flag->name.length;
 
 		buffer_append(out, "|", out->size > start);
 		/* An input speed's name is that of an output speed, after an I. */

@@ -21,7 +21,7 @@ void style_capabilities(struct renderer *renderer, struct node *node)
 		buffer_append_char(renderer->out, '0');
 	for_each_child (capability, &renderer->tree, node) {
 		PRINT_LITERAL(renderer->out, "1<<");
-		render_constant(renderer, capability, false);
+		style_bare(renderer, capability);
 		buffer_append(renderer->out, "|", capability->next != NO_NODE);
 	}
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import (CALLTAP, PATIENCE, Argument, Trace, Tracer, program, read_line, run,
+from harness import (CALLTAP, PATIENCE, ROOT, Argument, Trace, Tracer, program, read_line, run,
                      send_line, wait_until)
 
 host = pytest.mark.host
@@ -307,3 +307,11 @@ def test_first_json_object_names_the_host_and_the_start(tracer: Tracer) -> None:
         assert before < first["start_unix_ns"] < time.time_ns()
         assert 0 <= first.get("time_ns", first["start_ns"]) - first["start_ns"] < PATIENCE * 1e9
         assert others and not any("host" in other for other in others)
+
+
+@host
+def test_documented_jq_query_counts_missing_files(tracer: Tracer) -> None:
+    recording = record(tracer, "sh", "-c", "for i in $(seq 50); do true </no/file; done; :")
+    tracer.json("-i", recording).path.rename(tracer.directory / "web1.json")
+    [query] = re.findall(r"^jq .*", (ROOT / "docs/queries.md").read_text(), re.M)
+    assert run(["sh", "-c", query], cwd=tracer.directory).stdout.split()[:2] == ["50", "/no/file"]
