@@ -82,6 +82,17 @@ void print_call_entry(struct lines *lines, struct task *task, const struct event
 /* strace has no such events, so they print as calls that have no result. */
 void print_point(struct lines *lines, struct task *task, const struct event *event);
 
+/* notices.c */
+void take_signal(struct lines *lines, struct task *task, const struct event *event);
+void take_exit(struct lines *lines, struct task *task, const struct event *event);
+/* Returns false, and does nothing, for any other call. */
+bool take_exec_by_thread(struct lines *lines, const struct event *event);
+/* Prints the signal that the task holds, if any, no earlier than `time`. */
+void release_signal(struct lines *lines, struct task *task, uint64_t time);
+void release_old_signals(struct lines *lines);
+/* At the trace's end: prints what it holds, and forgets it. */
+void release_task(struct lines *lines, struct task *task);
+
 /* dump.c: `-e read=` and `-e write=`, for the call that the renderer has loaded. */
 void print_dumps(struct renderer *renderer);
 

@@ -7,6 +7,7 @@ core_sources += files(
   'format.c',
   'identity.c',
   'lines.c',
+  'notices.c',
   'options.c',
   'render.c',
   'rules.c',

@@ -1,4 +1,4 @@
-"""The lines of `calltap strace`. What is expected here is what strace 7.2 prints."""
+"""The lines of `calltap strace`. They are strace 7.2's, but for what docs/strace.md lists."""
 import os
 import re
 import shutil
@@ -77,6 +77,15 @@ def test_a_thread_takes_its_leaders_place(tracer: Tracer) -> None:
 def test_a_leader_ends_last(tracer: Tracer) -> None:
     assert lines_of(tracer, "-fq", "-e", "lseek", OVERLAPS, "leader_ends_first", status=5) == [
         f"[pid A] {MARK}", "[pid A] +++ exited with 5 +++", "+++ exited with 5 +++",
+    ]
+
+
+@host
+def test_a_leader_that_has_ended_is_superseded_too(tracer: Tracer) -> None:
+    assert lines_of(tracer, "-fq", "-e", "execve", OVERLAPS, "leader_ends_first", TRUE)[1:] == [
+        f'[pid A] execve("{TRUE}", ["{TRUE}"], NULL <pid changed to B ...>',
+        "+++ superseded by execve in pid A +++", "<... execve resumed>) = 0",
+        "+++ exited with 0 +++",
     ]
 
 

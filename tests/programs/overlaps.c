@@ -15,6 +15,8 @@ enum {
 	RECEIVER = 21
 };
 
+static pthread_t leader;
+
 static void connect_pair(void)
 {
 	int pair[2];
@@ -77,20 +79,26 @@ static void superseded(char **arguments)
 	receive(NULL);
 }
 
-static void *outlive_leader(void *leader)
+static void *replace_after_leader(void *arguments)
 {
-	pthread_join(*(pthread_t *)leader, NULL);
+	pthread_join(leader, NULL);
+	execve(*(char **)arguments, arguments, NULL);
+	return NULL;
+}
+
+static void *outlive_leader(void *unused)
+{
+	(void)unused;
+	pthread_join(leader, NULL);
 	mark(1);
 	exit(5);
 }
 
+/* [PROGRAM]: its other thread then runs that, or exits. */
 static void leader_ends_first(char **arguments)
 {
-	static pthread_t leader;
-
-	(void)arguments;
 	leader = pthread_self();
-	start_thread(outlive_leader, &leader);
+	start_thread(*arguments ? replace_after_leader : outlive_leader, arguments);
 	pthread_exit(NULL);
 }
 
