@@ -2,6 +2,7 @@
 #include "bpf/attach.h"
 #include "bpf/io_uring.h"
 #include "bpf/points.h"
+#include "bpf/routines.h"
 #include "bpf/syscall_hooks.h"
 #include "bpf/task_hooks.h"
 

@@ -27,19 +27,25 @@ INLINE bool is_kernel_thread_shown(const struct task_struct *task)
 	       task->flags & PF_KTHREAD && matches_now(task, bpf_get_current_task());
 }
 
+/* `state` is NULL if the task has none. */
+INLINE bool is_hit_wanted(const struct task_struct *task, const struct task_state *state)
+{
+	if (!control.is_enabled)
+		return false;
+	if (!state)
+		return is_kernel_thread_shown(task);
+	return (state->tracing == TRACING_ON || state->tracing == TRACING_ENDED) &&
+	       matches_now(task, state->task);
+}
+
 /* If the current task's hit is wanted, this also sends the call that it comes after. */
 INLINE bool admit_hit(struct task_struct *task)
 {
 	struct task_state *state = task->bpf_storage ? state_of(task) : 0;
 
-	if (!control.is_enabled)
+	if (!is_hit_wanted(task, state))
 		return false;
-	if (!state)
-		return is_kernel_thread_shown(task);
-	if ((state->tracing != TRACING_ON && state->tracing != TRACING_ENDED) ||
-	    !matches_now(task, state->task))
-		return false;
-	if (state->stage == STAGE_HELD)
+	if (state && state->stage == STAGE_HELD)
 		send_entry(state);
 	return true;
 }
@@ -63,14 +69,17 @@ INLINE bool begin_hit(struct task_state *hit, const struct task_struct *task, __
 	return hit->capture.next_op != PLAN_END;
 }
 
-/* Returns whether the task should slow down. */
-INLINE bool send_hit(struct task_state *hit)
+/* `gauge` is what sending it gave. Returns whether the task should slow down. */
+INLINE bool after_hit(const struct gauge *gauge)
 {
-	const struct gauge *gauge = send_call(hit, CALL_RETURNED);
-
 	if (!gauge)
 		count_loss(false);
 	return settings.holds && (!gauge || needs_brake(gauge->fill));
+}
+
+INLINE bool send_hit(struct task_state *hit)
+{
+	return after_hit(send_call(hit, CALL_RETURNED));
 }
 
 LOOP_BODY(step_user_hit, struct capture **capture)

@@ -52,6 +52,8 @@ struct task_state {
 	__u8 is_entry_sent;
 	/* Noted early, since on Linux 6.1 an io_uring worker drops its flag before it exits. */
 	__u8 is_io_thread;
+	/* A user's hook has called hide_syscall(). */
+	__u8 is_hidden;
 	/* User space has heard of the task, and so must hear of its end. */
 	__u8 has_sent;
 	__u64 task;

@@ -31,6 +31,27 @@ INLINE void hold_entry(struct task_state *state)
 		set_stage(state, STAGE_HELD);
 }
 
+INLINE void notice_entry(const struct run *run, const struct task_struct *task,
+			 const struct pt_regs *regs, int number)
+{
+	struct task_state *state = (struct task_state *)run->capture;
+
+	flush_unfinished_call(state);
+	set_stage(state, STAGE_IDLE);
+	recognize_call(run, task, regs, number);
+	if (state->tracing == TRACING_FROM_EXEC && state->rule.flags & RULE_EXEC)
+		state->tracing = TRACING_ON;
+}
+
+/* Whether a user's hook, which has just run, asked for the call to be left out. */
+INLINE bool take_hiding(struct task_state *state)
+{
+	if (!settings.hides_calls || !state->is_hidden)
+		return false;
+	state->is_hidden = false;
+	return true;
+}
+
 INLINE void enter_syscall(const struct pt_regs *regs, int number)
 {
 	struct task_struct *task;
@@ -38,14 +59,10 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 
 	if (!state)
 		return;
-	flush_unfinished_call(state);
-	set_stage(state, STAGE_IDLE);
-	recognize_call(&(struct run){ &state->capture }, task, regs, number);
-	if (state->tracing == TRACING_FROM_EXEC && state->rule.flags & RULE_EXEC)
-		state->tracing = TRACING_ON;
+	notice_entry(&(struct run){ &state->capture }, task, regs, number);
 	if (!control.is_enabled)
 		return;
-	if (!(state->rule.flags & RULE_SELECTED) || !is_shown(task, state)) {
+	if (take_hiding(state) || !(state->rule.flags & RULE_SELECTED) || !is_shown(task, state)) {
 		state->stage = STAGE_SKIPPED;
 		return;
 	}
@@ -107,7 +124,8 @@ INLINE bool is_filtered_out(const struct task_state *state)
 		return false;
 	return (settings.only_failures && !is_error(record->result)) ||
 	       record->end_time - record->head.time < settings.least_duration ||
-	       (settings.has_prefilter && is_dropped(state, true));
+	       (settings.has_prefilter && is_dropped(state, true)) ||
+	       (settings.hides_calls && record->head.flags & CALL_HIDDEN);
 }
 
 /* Under ptrace, only the thread that takes a fatal signal comes back from its call first. */
@@ -120,14 +138,19 @@ INLINE bool is_killed_in_call(void)
 	       (!cause || cause == SIGKILL || task->pid != task->tgid);
 }
 
+INLINE long result_of(const struct call_record *record, long result)
+{
+	if (record->head.abi != ABI_I386)
+		return result;
+	return is_error((int)result) ? (long)(int)result : (long)(__u32)result;
+}
+
 INLINE void finish_call(struct task_state *state, long result)
 {
 	struct call_record *record = &state->capture.record;
 	__u64 off_cpu = time_off_cpu();
 
-	if (record->head.abi == ABI_I386)
-		result = is_error((int)result) ? (long)(int)result : (long)(__u32)result;
-	record->result = result;
+	record->result = result = result_of(record, result);
 	record->end_time = bpf_ktime_get_ns();
 	if (is_filtered_out(state)) {
 		if (state->has_new_path)
@@ -162,6 +185,8 @@ INLINE void exit_syscall(const struct pt_regs *regs, long result)
 		return;
 	if (state->stage == STAGE_HELD)
 		set_stage(state, STAGE_BUSY);
+	if (take_hiding(state))
+		state->capture.record.head.flags |= CALL_HIDDEN;
 	if (state->stage != STAGE_SKIPPED &&
 	    (state->stage != STAGE_IDLE || recover_entry(state, task, regs, result)))
 		finish_call(state, result);

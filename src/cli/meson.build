@@ -8,6 +8,7 @@ cli_sources += files(
   'options_events.c',
   'options_filters.c',
   'options_output.c',
+  'options_programs.c',
   'options_summaries.c',
   'options_recordings.c',
   'options_targets.c',

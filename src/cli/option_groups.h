@@ -45,7 +45,10 @@ struct error *settle_syscalls(struct options *options);
 /* Checks the filters against the events, once those are all known. */
 struct error *settle_filters(struct options *options);
 
-extern const struct option_group recording_options;
+extern const struct option_group recording_options, program_options;
+
+/* If a part of an -e list names a program, takes it. */
+bool take_program(struct options *options, const char *text);
 
 /* Up to a null one. */
 extern const struct option_group *const option_groups[];

@@ -34,9 +34,8 @@ static struct error *settle_last(struct options *options)
 static const struct option_group other_options = { "Other", other_specs, NULL, settle_last };
 
 const struct option_group *const option_groups[] = {
-	&target_options,    &event_options,   &filter_options,
-	&output_options,    &summary_options, &buffer_options,
-	&recording_options, &other_options,   NULL,
+	&target_options,  &event_options,  &program_options,   &filter_options, &output_options,
+	&summary_options, &buffer_options, &recording_options, &other_options,	NULL,
 };
 
 enum {

@@ -33,9 +33,12 @@ static struct error *add_events(struct options *options, const char *value)
 	if (!list[strspn(list, "\\!, \t\r\n")])
 		return usage_error(
 			"-e needs a list such as 'openat,%%network' (see: calltap list)");
+	if (take_program(options, list))
+		return NULL;
 	for (char *rest = list, *item; (item = strtok_r(rest, ",", &rest));)
-		for (char *word; (word = strtok_r(item, " \t\r\n", &item));)
-			TRY(add_word(options, word, &is_negated));
+		if (!take_program(options, item))
+			for (char *word; (word = strtok_r(item, " \t\r\n", &item));)
+				TRY(add_word(options, word, &is_negated));
 	return NULL;
 }
 

@@ -120,7 +120,7 @@ static void finish_open_call(struct timeline *timeline, struct task *task,
 	take_chunks(task, record, size, &task->open->flat);
 
 	struct call_record *joined = record_of(task->open);
-	joined->head.flags |= record->head.flags & (CALL_RETURNED | CALL_NO_RESULT);
+	joined->head.flags |= record->head.flags & (CALL_RETURNED | CALL_NO_RESULT | CALL_HIDDEN);
 	joined->end_time = record->end_time;
 	joined->result = record->result;
 	if (record->head.flags & CALL_RING_OPERATION)

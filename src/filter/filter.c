@@ -86,6 +86,9 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 		return false;
 	if (!event->syscall)
 		return true;
+	if (call->head.flags & CALL_HIDDEN || (filter->undecided && event->view == VIEW_BEGUN &&
+					       is_event_selected(filter->undecided, event)))
+		return false;
 	if (!path_set_is_empty(&filter->paths) && !path_set_matches(&filter->paths, event))
 		return false;
 	if (filter->hidden_outcomes && filter->hidden_outcomes & outcome_of(event))

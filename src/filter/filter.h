@@ -33,6 +33,8 @@ struct event_filter {
 	bool shows_switches;
 	/* Empty: any call. */
 	struct path_set paths;
+	/* NULL, or the calls that a user's hook may yet hide, which are not shown as begun. */
+	const struct selection *undecided;
 	/* 0: no limit. Notices do not count. */
 	uint64_t max_events;
 	/* A call counts towards that when it ends, rather than when it shows. */

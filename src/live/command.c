@@ -6,10 +6,10 @@
 #include <pwd.h>
 #include <string.h>
 #include <sys/pidfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 
 static struct error *cannot_run(const char *name, int cause)
@@ -25,44 +25,12 @@ static struct error *cannot_run(const char *name, int cause)
 					    : "that it is an executable file");
 }
 
-/* Returns 0, or why the file cannot be run. */
-static int check_program(const char *path)
-{
-	struct stat status;
-
-	if (stat(path, &status))
-		return errno;
-	if (S_ISDIR(status.st_mode))
-		return EISDIR;
-	return eaccess(path, X_OK) ? errno : 0;
-}
-
 /* Searching here keeps failed execve calls out of the trace. */
 static struct error *find_program(const char *name, char **path)
 {
-	int cause = ENOENT;
+	int cause = find_executable(name, path);
 
-	if (strchr(name, '/') || !*name) {
-		*path = format_string("%s", name);
-		cause = check_program(name);
-		return cause ? cannot_run(name, cause) : NULL;
-	}
-	for (const char *entry = getenv("PATH") ?: "/bin:/usr/bin";; entry++) {
-		int length = (int)strcspn(entry, ":");
-
-		*path = format_string("%.*s/%s", length ?: 1, length ? entry : ".", name);
-
-		int problem = check_program(*path);
-		if (!problem)
-			return NULL;
-		if (problem == EACCES && !access(*path, F_OK))
-			cause = EACCES;
-		free(*path);
-		*path = NULL;
-		entry += length;
-		if (!*entry)
-			return cannot_run(name, cause);
-	}
+	return cause ? cannot_run(name, cause) : NULL;
 }
 
 struct passwd *find_user(const char *user)

@@ -6,6 +6,7 @@
 #include "abi/selection.h"
 #include "base/buffer.h"
 #include "filter/filter.h"
+#include "program/program.h"
 #include "summary/summary.h"
 #include "type/site.h"
 
@@ -30,6 +31,7 @@ struct live_config {
 	struct selection selection;
 	/* An array of struct site. */
 	struct buffer sites;
+	struct programs programs;
 	struct limits limits;
 	struct event_filter filter;
 	struct targets targets;

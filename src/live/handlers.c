@@ -51,11 +51,17 @@ static bool has_sites(const struct handler *handler, const struct live_config *c
 	return false;
 }
 
+/* A user's hook on an exit gets the arguments that they saved at entry. */
+static bool needs_syscall_hooks(const struct live_config *config)
+{
+	return !selection_is_empty(&config->selection) || config->programs.has_exit_hooks;
+}
+
 bool handler_is_needed(const struct handler *handler, const struct kernel_support *support,
 		       const struct live_config *config)
 {
 	/* Syscall hooks slow every call on the machine. */
-	if (selection_is_empty(&config->selection) &&
+	if (!needs_syscall_hooks(config) &&
 	    (handler->role == ROLE_SYSCALL || handler->detail == exec_detail))
 		return false;
 	if (config->counts_in_kernel && handler->detail == exec_detail)
@@ -66,7 +72,7 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 	case WITH_RECORDS_OR_CPU_TIMES:
 		return !config->counts_in_kernel || config->times_cpu;
 	case WITHOUT_SYSCALLS:
-		return selection_is_empty(&config->selection);
+		return !needs_syscall_hooks(config);
 	case WITH_SITES:
 		return has_sites(handler, config);
 	case WITH_RAW_HOOKS:

@@ -43,7 +43,7 @@ struct error *hooks_list(const struct hooks *hooks, const struct buffer *ids, en
 	return NULL;
 }
 
-static struct error *attach_classic(struct hooks *hooks, const char *tracepoint, int program)
+struct error *hooks_attach_classic(struct hooks *hooks, const char *tracepoint, int program)
 {
 	struct site site = { .point.name.text = tracepoint, .kind = SITE_TRACEPOINT };
 
@@ -54,7 +54,8 @@ static struct error *attach_classic(struct hooks *hooks, const char *tracepoint,
 static struct error *attach(struct hooks *hooks, const struct handler *handler, struct hook *hook)
 {
 	if (handler->tracepoint)
-		return attach_classic(hooks, handler->tracepoint, bpf_program__fd(hook->program));
+		return hooks_attach_classic(hooks, handler->tracepoint,
+					    bpf_program__fd(hook->program));
 	if (hook->program == hooks->object->progs.on_submission) {
 		hook->link = bpf_program__attach_raw_tracepoint(
 			hook->program, hooks->support.submission_tracepoint);
@@ -124,21 +125,26 @@ struct error *hooks_visit_tasks(struct hooks *hooks)
 	return error;
 }
 
+uint64_t count_new_skips(const struct bpf_program *program, uint64_t *counted)
+{
+	struct bpf_prog_info info = { 0 };
+	uint64_t before = *counted;
+
+	if (!bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &(uint32_t){ sizeof(info) }))
+		*counted = info.recursion_misses;
+	return *counted - before;
+}
+
 struct losses hooks_count_skips(struct hooks *hooks)
 {
 	struct losses losses = { points_count_misses(&hooks->point_links) };
 
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		struct hook *hook = &hooks->each[i];
-		struct bpf_prog_info info = { 0 };
-		uint32_t size = sizeof(info);
 
-		if (!hook->is_wanted || handlers[i].role == ROLE_SUPPORT ||
-		    bpf_obj_get_info_by_fd(bpf_program__fd(hook->program), &info, &size))
-			continue;
-		*(handlers[i].role == ROLE_NOTICE ? &losses.notices : &losses.events) +=
-			info.recursion_misses - hook->counted_skips;
-		hook->counted_skips = info.recursion_misses;
+		if (hook->is_wanted && handlers[i].role != ROLE_SUPPORT)
+			*(handlers[i].role == ROLE_NOTICE ? &losses.notices : &losses.events) +=
+				count_new_skips(hook->program, &hook->counted_skips);
 	}
 	return losses;
 }
@@ -162,4 +168,5 @@ void hooks_deinit(struct hooks *hooks)
 	hooks_detach(hooks);
 	buffer_deinit(&hooks->point_hooks);
 	capture_bpf__destroy(hooks->object);
+	routines_deinit(&hooks->routines);
 }

@@ -4,6 +4,7 @@
 #include "live/drainers.h"
 #include "live/handlers.h"
 #include "live/points.h"
+#include "program/routines.h"
 
 struct hooks {
 	struct capture_bpf *object;
@@ -19,6 +20,8 @@ struct hooks {
 	/* An array of struct point_hook. One with no program of its own gets its handler's. */
 	struct buffer point_hooks;
 	struct point_links point_links;
+	/* Empty unless the user has programs. */
+	struct routines routines;
 	/* BPF's clock less calltap's, which differ in a time namespace. */
 	int64_t clock_offset;
 };
@@ -31,10 +34,12 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 /* `ids` is an array of uint32_t. Call it before attaching. */
 struct error *hooks_list(const struct hooks *hooks, const struct buffer *ids, enum listing listing);
 struct error *hooks_attach(struct hooks *hooks, const struct targets *targets);
+struct error *hooks_attach_classic(struct hooks *hooks, const char *tracepoint, int program);
 /* Takes up the targets that already run and, once tracing is enabled, shows their calls. */
 struct error *hooks_visit_tasks(struct hooks *hooks);
 /* What the kernel has skipped since the last time that this was asked. */
 struct losses hooks_count_skips(struct hooks *hooks);
+uint64_t count_new_skips(const struct bpf_program *program, uint64_t *counted);
 int hooks_hold_requests(const struct hooks *hooks);
 void hooks_detach(struct hooks *hooks);
 /* Does nothing to zeroed hooks. */

@@ -1,7 +1,6 @@
 /* Loads the BPF object, leaving out what the verifier rejects. */
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -11,6 +10,7 @@
 #include "live/kernel_types.h"
 #include "live/rules.h"
 #include "live/skeleton.h"
+#include "program/rejection.h"
 
 /* Only what the kernel writes of it takes memory. */
 enum {
@@ -55,6 +55,8 @@ static struct settings settings_for(const struct live_config *config,
 			config->counts_in_kernel && !config->mimics_ptrace && !config->sites.size,
 		.notes_cgroups = config->notes_cgroups,
 		.times_cpu = config->times_cpu,
+		.hides_calls = config->programs.syscall_hook_count > 0,
+		.print_site = config->programs.print_site,
 		.filters_uid = targets->has_uid,
 		.filters_cpus = targets->cpus.size > 0,
 		.details = config->limits.details,
@@ -92,6 +94,8 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 		bpf_map__set_max_entries(object->maps.operations, 1);
 	if (hooks->settings.counts)
 		bpf_map__set_max_entries(object->maps.tallies, MOST_TALLIES);
+	if (loader->config->programs.each.size)
+		routines_request(&hooks->routines, object->obj);
 	if (hooks->support.has_uprobe_multi)
 		bpf_program__set_expected_attach_type(object->progs.on_uprobe,
 						      (int)ATTACH_UPROBE_MULTI);
@@ -110,19 +114,6 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 					MOST_CARRIERS + listed / sizeof(uint32_t)) ||
 	       bpf_map__reuse_fd(object->maps.rings, loader->drainers->rings_fd) ||
 	       bpf_map__reuse_fd(object->maps.gauges, loader->drainers->gauges_fd);
-}
-
-/* The verifier's reason is the last line before its statistics. */
-static char *reason_in(const char *log)
-{
-	const char *end = strstr(log, "\nprocessed ") ?: log + strlen(log);
-
-	while (end > log && end[-1] == '\n')
-		end--;
-
-	const char *newline = memrchr(log, '\n', (size_t)(end - log));
-	const char *start = newline ? newline + 1 : log;
-	return format_string("%.*s", (int)MIN(end - start, 200), start);
 }
 
 /* Gives up the least that could get the handler accepted, and returns what, or NULL. */
@@ -157,7 +148,7 @@ static struct error *recover(struct loader *loader, int cause)
 			"cannot load the BPF programs: %s (details: -v; see: calltap doctor)",
 			strerror(cause));
 
-	AUTO_FREE char *reason = reason_in(loader->logs[rejected]);
+	AUTO_FREE char *reason = verifier_reason(loader->logs[rejected]);
 	const char *program = handlers[rejected].program,
 		   *lost = shed_detail(loader->hooks, rejected);
 
@@ -247,6 +238,7 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 	struct rulebook rulebook;
 
 	libbpf_set_print(config->is_verbose ? print_libbpf : NULL);
+	routines_init(&hooks->routines);
 	TRY(rulebook_start(&rulebook, config, drainers));
 
 	struct error *error = load_object(&(struct loader){ hooks, config, drainers });

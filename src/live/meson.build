@@ -12,6 +12,7 @@ live_sources += files(
   'killer.c',
   'load.c',
   'points.c',
+  'programs.c',
   'ring.c',
   'rules.c',
   'session.c',

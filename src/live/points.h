@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "type/site.h"
+#include "wire/control.h"
 
 /* A site, what to run there, and the cookie that it gets. */
 struct point_hook {
@@ -25,8 +26,3 @@ struct error *points_attach(struct point_links *links, struct point_hook *hooks,
 /* The hits that kprobes have missed since the last time that this was asked. */
 uint64_t points_count_misses(struct point_links *links);
 void points_detach(struct point_links *links);
-
-/* Newer than the oldest headers that calltap builds with. */
-enum {
-	ATTACH_UPROBE_MULTI = 48
-};

@@ -10,6 +10,7 @@
 #include "live/carriers.h"
 #include "live/holder.h"
 #include "live/killer.h"
+#include "live/programs.h"
 #include "live/writer.h"
 
 enum {
@@ -100,6 +101,7 @@ static struct error *start_capture(struct session *session)
 		TRY(exclude_carriers(session));
 	if (config->kills_on_exit)
 		TRY(killer_start(&session->hooks));
+	TRY(programs_start(&session->hooks, config));
 	TRY(hooks_attach(&session->hooks, &config->targets));
 	if (config->holds) {
 		spool_report_to(session->drainers.spool, &session->hooks.control->is_holding);
@@ -124,6 +126,7 @@ static void count_skips(struct session *session)
 	struct losses skips = hooks_count_skips(&session->hooks);
 	struct gauge *gauge = session->drainers.gauges;
 
+	skips.events += programs_count_skips(session->config);
 	__atomic_add_fetch(&gauge->losses.events, skips.events, __ATOMIC_RELAXED);
 	__atomic_add_fetch(&gauge->losses.notices, skips.notices, __ATOMIC_RELAXED);
 	session->next_skip_check = monotonic_ns() + SKIP_CHECK_MS * NS_PER_MS;
@@ -136,6 +139,7 @@ static void stop_capture(struct session *session)
 	session->is_capturing = false;
 	__atomic_store_n(&session->hooks.control->is_enabled, false, __ATOMIC_RELEASE);
 	count_skips(session);
+	programs_detach(session->config);
 	hooks_detach(&session->hooks);
 	holder_stop(&session->holder);
 	latch_set(session->writer.finish);
@@ -296,6 +300,7 @@ struct error *trace_live(const struct live_config *config, struct command *comma
 	writer_deinit(&session.writer);
 	holder_stop(&session.holder);
 	drainers_deinit(&session.drainers);
+	programs_detach(config);
 	hooks_deinit(&session.hooks);
 	close_indirect(&session.signals);
 	return error;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "live/programs.h"
 
 enum {
 	/* A call's one record comes at its end, but stands at its start: leave it time to arrive.
@@ -52,6 +53,8 @@ static void *write_trace(void *argument)
 				latch_wait(writer->finish,
 					   count || !is_complete ? BUSY_PAUSE_MS : IDLE_PAUSE_MS);
 	}
+	programs_report(writer->hooks, writer->config, &writer->printer->sink);
+
 	struct error *error = printer_finish(writer->printer);
 	if (writer->error)
 		error_destroy(error);
@@ -69,6 +72,7 @@ struct error *writer_start(struct writer *writer, const struct live_config *conf
 
 	filter_stage_init(&writer->filter, &config->filter, &writer->printer->sink);
 	writer->harvester = (struct harvester){ config, hooks, drainers };
+	writer->config = config;
 	writer->hooks = hooks;
 	writer->drainers = drainers;
 	writer->finish = writer->done = -1;

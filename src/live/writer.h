@@ -8,6 +8,7 @@
 struct writer {
 	struct printer *printer;
 	struct filter_stage filter;
+	const struct live_config *config;
 	const struct hooks *hooks;
 	const struct drainers *drainers;
 	struct timeline *timeline;

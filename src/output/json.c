@@ -166,10 +166,8 @@ const char *json_type_of(const struct event *event)
 		[RECORD_LOST] = "lost",
 	};
 	static const char *const of_points[] = {
-		[POINT_PROBE] = "probe",
-		[POINT_TRACEPOINT] = "tracepoint",
-		[POINT_FAULT] = "fault",
-		[POINT_PRINT] = "print",
+		[POINT_PROBE] = "probe", [POINT_TRACEPOINT] = "tracepoint", [POINT_FAULT] = "fault",
+		[POINT_PRINT] = "print", [POINT_VARIABLE] = "summary",
 	};
 
 	return event->point ? of_points[event->point->kind] : of_records[event->record->kind];

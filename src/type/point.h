@@ -7,7 +7,8 @@ enum point_kind {
 	POINT_PROBE,
 	POINT_TRACEPOINT,
 	POINT_FAULT,
-	POINT_PRINT, /* its text is its first chunk, a CHUNK_VALUE of any length */
+	POINT_PRINT,	/* its text is its first chunk, a CHUNK_VALUE of any length */
+	POINT_VARIABLE, /* a global of a user's program, or an entry of its map, at the end */
 };
 
 struct point {

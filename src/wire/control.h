@@ -44,6 +44,11 @@ static inline __u16 cookie_plan(__u64 cookie)
 	return (__u16)(cookie >> 32);
 }
 
+/* Newer than the oldest headers that calltap builds with. */
+enum {
+	ATTACH_UPROBE_MULTI = 48
+};
+
 /* What a fault's terms start from. */
 struct fault {
 	__u64 address;
@@ -90,6 +95,7 @@ struct settings {
 	__u8 times_cpu;
 	__u8 only_failures;
 	__u8 has_prefilter;
+	__u8 hides_calls;
 	__u8 filters_uid;
 	__u8 filters_cpus;
 	__u32 details; /* of enum detail */
@@ -100,6 +106,8 @@ struct settings {
 	__u32 wake_mark;
 	/* One call cannot send more than this, so that it fits in the ring's free part. */
 	__u32 call_budget;
+	/* The site of the lines that the user's programs print. */
+	__u32 print_site;
 };
 
 /* The BTF ids of structs that start with integers of these sizes, to cast an address to. */
@@ -115,6 +123,8 @@ struct tables {
 	struct rule rules[HOST_ABIS][SYSCALL_SLOTS];
 	__u16 ring_of_cpu[MAX_CPUS];
 	__u8 is_cpu_selected[MAX_CPUS];
+	/* A bit for each of the user's hooks that is on the call. */
+	__u64 syscall_hooks[HOST_ABIS][SYSCALL_SLOTS];
 };
 
 /* Where calltap itself stands, as the kernel sees it. */

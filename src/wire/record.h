@@ -61,6 +61,8 @@ enum call_flag {
 	/* A point whose parts follow each other on their CPU, whatever the task is in the midst of.
 	 */
 	CALL_ON_CPU = 1 << 10,
+	/* A user's hook hid it as it returned, when its entry had been sent. */
+	CALL_HIDDEN = 1 << 11,
 };
 
 /* Chunks follow it. */
