@@ -3,6 +3,7 @@ core_sources += files(
   'abi_set.c',
   'builtin.c',
   'lexer.c',
+  'parse_attributes.c',
   'parse_constants.c',
   'parse_expression.c',
   'parse_struct.c',

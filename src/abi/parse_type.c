@@ -144,13 +144,12 @@ static int compare_cases(const void *left, const void *right)
 	return (a->value > b->value) - (a->value < b->value);
 }
 
-static const struct type *parse_switch(struct parser *parser)
+const struct type *parse_cases(struct parser *parser, const struct expression *selector)
 {
 	struct type *type = wrapper(parser, TYPE_SWITCH, named_type(parser, "none"));
 	struct list cases = { 0 };
 
-	type->selector = parse_expression(parser);
-	expect(parser, ")");
+	type->selector = selector;
 	expect(parser, "{");
 	do {
 		if (parse_abi_mark(parser))
@@ -168,6 +167,14 @@ static const struct type *parse_switch(struct parser *parser)
 		if (type->cases[i].value == type->cases[i - 1].value)
 			parser_fail(parser, "two cases for %#x", type->cases[i].value);
 	return type;
+}
+
+static const struct type *parse_switch(struct parser *parser)
+{
+	const struct expression *selector = parse_expression(parser);
+
+	expect(parser, ")");
+	return parse_cases(parser, selector);
 }
 
 static const struct type *parse_sized(struct parser *parser)
@@ -231,6 +238,7 @@ static const struct type *parse_bitset(struct parser *parser)
 	struct type *type = scalar(parser, TYPE_BITSET, parser->layout->word_size);
 
 	type->inner = parse_integer_type(parser);
+	type->constants = type->inner->constants;
 	expect(parser, ",");
 	type->length = parse_expression(parser);
 	type->parameter = take(parser, ",") ? (uint32_t)parse_constant(parser) : 0;
@@ -245,6 +253,18 @@ static const struct type *parse_aligned(struct parser *parser)
 
 	expect(parser, ",");
 	type->alignment = (uint32_t)parse_constant(parser);
+	/* A bitset's alignment is the size of its words. */
+	if (type->kind == TYPE_BITSET && type->size)
+		type->size = (uint32_t)bitset_bytes(type, type->length->value);
+	return type;
+}
+
+static const struct type *parse_trailing(struct parser *parser)
+{
+	struct type *type = type_create(parser, parse_type(parser));
+
+	type->size = 0;
+	type->alignment = 1;
 	return type;
 }
 
@@ -258,13 +278,13 @@ static const struct type *parse_meaning(struct parser *parser, enum meaning mean
 	return type;
 }
 
-/* `SET(T)`, and any other integer at another size. */
-static const struct type *parse_resized(struct parser *parser, const struct type *original)
+const struct type *resized_type(struct parser *parser, const struct type *original,
+				const struct type *base)
 {
 	if (original->kind != TYPE_INTEGER)
 		parser_fail(parser, "only an integer can be given a size");
 
-	struct type *type = type_create(parser, parse_integer_type(parser));
+	struct type *type = type_create(parser, base);
 	type->meaning = original->meaning;
 	type->name = original->name;
 	type->constants = original->constants;
@@ -283,7 +303,7 @@ static const struct type *parse_arguments(struct parser *parser, const struct to
 		{ "sized", parse_sized },     { "records", parse_records },
 		{ "sharing", parse_sharing }, { "hook", parse_hook },
 		{ "list", parse_list },	      { "bitset", parse_bitset },
-		{ "aligned", parse_aligned },
+		{ "aligned", parse_aligned }, { "trailing", parse_trailing },
 	};
 	static const char *const meanings[] = {
 		[MEANING_HEX] = "hex", [MEANING_OCTAL] = "oct", [MEANING_ADDRESS] = "address",
@@ -296,7 +316,9 @@ static const struct type *parse_arguments(struct parser *parser, const struct to
 	for (enum meaning meaning = MEANING_HEX; meaning < COUNT_OF(meanings); meaning++)
 		if (token_is(function, meanings[meaning]))
 			return parse_meaning(parser, meaning);
-	return parse_resized(parser, resolve(parser, function->symbol, NAMESPACE_TYPE)->type);
+
+	const struct type *original = resolve(parser, function->symbol, NAMESPACE_TYPE)->type;
+	return resized_type(parser, original, parse_integer_type(parser));
 }
 
 static const struct type *parse_primary(struct parser *parser)
@@ -317,6 +339,8 @@ static const struct type *parse_primary(struct parser *parser)
 		return resolve(parser, word, NAMESPACE_TYPE)->type;
 	if (token_is(first, "switch"))
 		return parse_switch(parser);
+	if (token_is(first, "attributes"))
+		return parse_attributes(parser);
 
 	const struct type *type = parse_arguments(parser, first);
 	expect(parser, ")");

@@ -65,6 +65,13 @@ struct type *type_create(struct parser *parser, const struct type *model);
 const struct type *named_type(struct parser *parser, const char *name);
 const struct type *parse_type(struct parser *parser);
 const struct type *parse_integer_type(struct parser *parser);
+/* `SET(T)`, and any other integer at the size of `base`. */
+const struct type *resized_type(struct parser *parser, const struct type *original,
+				const struct type *base);
+/* A switch, from its `{` on. */
+const struct type *parse_cases(struct parser *parser, const struct expression *selector);
+/* parse_attributes.c: what follows `attributes(`. */
+const struct type *parse_attributes(struct parser *parser);
 
 /* parse_struct.c */
 const struct type *parse_struct(struct parser *parser, const struct name *tag);

@@ -96,6 +96,8 @@ void identify(struct decoder *decoder, struct value *value);
 
 /* walk.c */
 void walk(struct decoder *decoder, struct object *object);
+/* Takes off switches and sizes. Returns false if they depend on what was not captured. */
+bool settle(struct decoder *decoder, struct object *object);
 /* A value that has the object's name, for the caller to fill in. */
 struct value value_for(const struct decoder *decoder, const struct object *object,
 		       enum value_kind kind);
@@ -125,3 +127,5 @@ typedef void hook_function(struct decoder *decoder, const struct object *object)
 hook_function *find_hook(const struct name *name);
 /* hook_needs.c. A hook that assumes anything of its type must be listed there. */
 bool hook_takes(const struct name *hook, const struct type *type);
+/* The structs and arrays that it may open besides those of its type. */
+uint32_t hook_nesting(const struct name *hook);

@@ -24,6 +24,21 @@ static bool is_switch(const struct type *type)
 	return type->kind == TYPE_SWITCH;
 }
 
+static bool is_chars(const struct type *type)
+{
+	return type->kind == TYPE_CHARS;
+}
+
+static bool is_records_with_headers(const struct type *type)
+{
+	return type->kind == TYPE_RECORDS && type->inner->size;
+}
+
+static bool is_array_of_named(const struct type *type)
+{
+	return type->kind == TYPE_ARRAY && is_named_integer(type->inner);
+}
+
 static bool is_ipv4(const struct type *type)
 {
 	return type->size == 4;
@@ -65,10 +80,16 @@ bool hook_takes(const struct name *hook, const struct type *type)
 		{ "bpf_info", is_switch },
 		{ "capabilities", is_capability_words },
 		{ "hardware_address", is_text },
+		{ "indexed", is_array_of_named },
 		{ "io_priority", is_integer },
 		{ "ioctl_request", is_named_integer },
 		{ "ipv4", is_ipv4 },
 		{ "ipv6", is_ipv6 },
+		{ "link_kind", is_switch },
+		{ "netlink_list", is_records_with_headers },
+		{ "netlink_text", is_text },
+		{ "overwritten", is_integer },
+		{ "padded_text", is_chars },
 		{ "plain_option", is_text },
 		{ "quota_request", is_named_integer },
 		{ "socket_error", is_integer },
@@ -80,4 +101,19 @@ bool hook_takes(const struct name *hook, const struct type *type)
 		if (!strcmp(needs[i].hook, hook->text))
 			return needs[i].holds(type);
 	return true;
+}
+
+uint32_t hook_nesting(const struct name *hook)
+{
+	enum {
+		MOST = 2
+	};
+	/* These stand inside one another, many deep. */
+	static const char *const flat[] = { "after_request", "link_kind", "netlink_list",
+					    "netlink_payload" };
+
+	for (size_t i = 0; i < COUNT_OF(flat); i++)
+		if (!strcmp(flat[i], hook->text))
+			return 0;
+	return MOST;
 }

@@ -5,6 +5,7 @@ core_sources += files(
   'hook_bpf.c',
   'hook_file.c',
   'hook_needs.c',
+  'hook_netlink.c',
   'hook_number.c',
   'hook_process.c',
   'hook_register.c',

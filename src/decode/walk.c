@@ -19,6 +19,8 @@ struct value value_for(const struct decoder *decoder, const struct object *objec
 		.owner = decoder->owner,
 		.name = object->name,
 		.type = object->type,
+		.bytes = kind >= VALUE_STRUCT ? (const char *)object->bytes : NULL,
+		.size = kind >= VALUE_STRUCT ? MIN(object->captured, object->room) : 0,
 	};
 }
 
@@ -56,8 +58,7 @@ void put_word(struct decoder *decoder, const struct object *object, const char *
 	decoder->sink->put(decoder->sink, &value);
 }
 
-/* Takes off switches and sizes. Returns false if they depend on what was not captured. */
-static bool settle(struct decoder *decoder, struct object *object)
+bool settle(struct decoder *decoder, struct object *object)
 {
 	for (;;) {
 		const struct type *type = object->type;

@@ -103,17 +103,19 @@ static op_index compile_switch(struct context context, const struct type *type,
 			       compile_function *compile, op_index next)
 {
 	AUTO_FREE struct target *targets = allocate(type->count * sizeof(*targets));
-	op_index otherwise = compile(context, type->inner, next), op = otherwise;
-	const struct type *compiled = type->inner;
+	AUTO_FREE op_index *ops = allocate(type->count * sizeof(*ops));
+	op_index otherwise = compile(context, type->inner, next);
 	uint32_t count = 0;
 
 	for (uint32_t i = 0; i < type->count; i++) {
-		if (type->cases[i].type != compiled) {
-			compiled = type->cases[i].type;
-			op = compile(context, compiled, next);
-		}
-		if (op != otherwise)
-			targets[count++] = (struct target){ type->cases[i].value, op };
+		uint32_t twin = i;
+
+		/* Cases of one type share its ops, as loops cannot be shared afterwards. */
+		while (twin && type->cases[twin - 1].type != type->cases[i].type)
+			twin--;
+		ops[i] = twin ? ops[twin - 1] : compile(context, type->cases[i].type, next);
+		if (ops[i] != otherwise)
+			targets[count++] = (struct target){ type->cases[i].value, ops[i] };
 	}
 
 	struct operand selector = place_expression(&context, type->selector);

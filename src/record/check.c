@@ -8,8 +8,6 @@
 enum {
 	GREATEST_HEIGHT = 256,
 	MOST_TERMS = 256,
-	/* The structs and arrays that a hook may open besides those of its type. */
-	HOOK_NESTING = 2,
 };
 
 const char *check_extent(const struct extent *extent)
@@ -119,7 +117,7 @@ const char *check_type(const struct type *type, struct extent *extent)
 		return "a type lacks a part";
 	if (type->kind != TYPE_HOOK)
 		return NULL;
-	extent->nesting += HOOK_NESTING;
+	extent->nesting += hook_nesting(type->name);
 	if (!find_hook(type->name))
 		return "a type needs a decoder that only a newer calltap has";
 	return hook_takes(type->name, type->inner) ? NULL : "a type does not suit its decoder";

@@ -68,6 +68,8 @@ void render_address(struct renderer *renderer, uint64_t address);
 void render_string(struct renderer *renderer, const char *bytes, size_t size, enum hex_strings hex);
 void print_bytes(struct buffer *out, const char *bytes, size_t size, enum hex_strings hex,
 		 char closer);
+/* The integer that the few bytes of a string or a bitset make. */
+uint64_t word_of_bytes(const struct renderer *renderer, const struct value *value);
 /* The integer without its sign. */
 uint64_t node_bits(const struct node *node);
 

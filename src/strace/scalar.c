@@ -9,6 +9,17 @@ uint64_t node_bits(const struct node *node)
 	return node->value.number & ((1ULL << 8 * node->width) - 1);
 }
 
+uint64_t word_of_bytes(const struct renderer *renderer, const struct value *value)
+{
+	bool is_big_endian = renderer->event->abi->layout->is_big_endian;
+	size_t size = value->size;
+	uint64_t word = 0;
+
+	for (size_t i = 0; i < size; i++)
+		word = word << 8 | (uint8_t)value->bytes[is_big_endian ? i : size - 1 - i];
+	return word;
+}
+
 void render_address(struct renderer *renderer, uint64_t address)
 {
 	if (address)

@@ -39,6 +39,7 @@ static void put(struct value_sink *sink, const struct value *value)
 	node->constants = value->type->constants;
 	node->width = value->type->size;
 	node->is_signed = value->type->is_signed;
+	node->is_big_endian = value->type->is_big_endian;
 	node->is_name = value->type->is_name;
 	if (value->kind == VALUE_WORD) {
 		node->word_offset = (uint32_t)tree->words.size;

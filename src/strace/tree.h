@@ -20,7 +20,7 @@ struct node {
 	enum type_kind type_kind;
 	const struct constant_set *constants;
 	uint32_t width;
-	bool is_signed;
+	bool is_signed, is_big_endian;
 	bool is_name;
 	/* A template has named it. */
 	bool is_used;

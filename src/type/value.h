@@ -39,7 +39,10 @@ struct value {
 	const struct name *name;
 	const struct type *type;
 	uint64_t number;
-	/* For an integer: the path of an fd, or the name of a process or an interface, if known. */
+	/*
+	 * For an integer: the path of an fd, or the name of a process or an interface, if known.
+	 * For a struct or an array: the memory from where it starts.
+	 */
 	const char *bytes;
 	size_t size;
 	/* For an fd, or NULL. */

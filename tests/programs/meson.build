@@ -15,6 +15,7 @@ foreach name : ['contents', 'load', 'overlaps', 'tasks', 'uring']
   executable(name, name + '.c', syscall_numbers, link_with: scenario, dependencies: threads)
 endforeach
 
+executable('fds', 'fds.c')
 executable('pretend', 'pretend.c')
 executable('tally', 'tally.c')
 shared_module('sabotage', 'sabotage.c', name_prefix: '')

@@ -48,6 +48,8 @@ TEST(names_and_hooks_exist_and_plans_fit)
 {
 	struct limits limits = limits_for(32);
 
+	/* Every detail, since each takes more ops. */
+	limits.details = UINT32_MAX;
 	for (enum abi_id id = 0; id < ABI_COUNT; id++) {
 		uint16_t first_ops[PHASE_COUNT];
 		struct plans plans;

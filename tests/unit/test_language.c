@@ -172,7 +172,19 @@ TEST(fds_pids_and_bitsets_in_memory)
 	      "n: 9, set: [3], p: { count: 2, fds: [5<pipe:[5]>, 21<pipe:[21]>] }, who: 77 (p)");
 }
 
-RUN_TESTS(cmocka_unit_test(mistakes_are_named_with_their_line),
+TEST(a_switch_on_the_kind_of_a_socket)
+{
+	static const char text[] = "syscall call(s: int, b: switch (socket_kind(s)) { "
+				   "0x100004: in u16, 0: in bytes[2] })";
+
+	memory.halves[0] = 0x4141;
+	check(text, CALL({ 104, AT(0) }), "s: 104, b: 16705");
+	memory.halves[0] = 0x4141;
+	check(text, CALL({ 3, AT(0) }), "s: 3, b: \"AA\"");
+}
+
+RUN_TESTS(cmocka_unit_test(a_switch_on_the_kind_of_a_socket),
+	  cmocka_unit_test(mistakes_are_named_with_their_line),
 	  cmocka_unit_test(layout_follows_the_abi), cmocka_unit_test(flags_and_enums),
 	  cmocka_unit_test(strings_across_pages_and_up_to_the_edge),
 	  cmocka_unit_test(a_length_that_the_kernel_overwrites),

@@ -22,6 +22,7 @@ call_programs = [
   'mount',
   'mqueue',
   'multiplexed',
+  'netlink',
   'notify',
   'numa',
   'obsolete',
