@@ -51,14 +51,17 @@ static inline void cursor_fail(struct cursor *cursor, const char *fault)
 
 static inline uint64_t take_varint(struct cursor *cursor)
 {
+	const uint8_t *at = cursor->at;
 	uint64_t number = 0;
 
-	for (unsigned shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
-		uint8_t byte = *cursor->at++;
-
-		number |= (uint64_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
+	if (__builtin_expect(at < cursor->end && *at < 0x80, true))
+		return *cursor->at++;
+	for (unsigned shift = 0; shift < 64 && at < cursor->end; shift += 7) {
+		number |= (uint64_t)(*at & 0x7f) << shift;
+		if (*at++ < 0x80) {
+			cursor->at = at;
 			return number;
+		}
 	}
 	cursor_fail(cursor, "a number has no end");
 	return 0;

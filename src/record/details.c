@@ -1,7 +1,6 @@
 #include "record/details.h"
 
 #include <byteswap.h>
-#include <stdint.h>
 #include <sys/socket.h>
 
 #define SWAP(member) ((member) = sizeof(member) == 8 ? bswap_64(member) : bswap_32(member))

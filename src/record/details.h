@@ -2,8 +2,14 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "wire/record.h"
+
+static inline bool holds_details(uint64_t kind)
+{
+	return kind == CHUNK_SOCKET_KIND || kind == CHUNK_FILE_DETAILS;
+}
 
 /*
  * Puts a recorded chunk's integers in this machine's byte order, if `is_swapped` says that they

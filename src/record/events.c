@@ -20,6 +20,11 @@ enum {
 	NO_MORE_CHUNKS = 0
 };
 
+/* A bit for each argument of a call, and one for its result. */
+enum {
+	ALL_CHANGED = (2 << SYSCALL_ARGUMENTS) - 1
+};
+
 /* Room for all of an event but its chunks, or for a chunk but its bytes. */
 enum {
 	FIXED_ROOM = 32 * LONGEST_VARINT
@@ -52,10 +57,9 @@ static void pack_head(struct event_packer *packer, const struct event *event)
 }
 
 /* Returns the view. */
-static enum view unpack_head(struct event_unpacker *unpacker)
+static enum view unpack_head(struct event_unpacker *unpacker, struct cursor *in,
+			     struct record *record)
 {
-	struct cursor *in = unpacker->rest;
-	struct record *record = &unpacker->previous;
 	uint64_t tag = take_at_most(in, LAST_TAG);
 
 	record->kind = tag & TAG_KIND_MASK;
@@ -92,9 +96,8 @@ static void pack_chunks(struct buffer *out, const struct event *event)
 	put_varint(out, NO_MORE_CHUNKS);
 }
 
-static void unpack_chunks(struct event_unpacker *unpacker)
+static void unpack_chunks(struct event_unpacker *unpacker, struct cursor *in)
 {
-	struct cursor *in = unpacker->rest;
 	struct buffer *flat = &unpacker->flat;
 
 	for (uint64_t tag; (tag = take_varint(in)) != NO_MORE_CHUNKS;) {
@@ -115,110 +118,133 @@ static void unpack_chunks(struct event_unpacker *unpacker)
 		memset(flat->bytes + flat->size - sizeof(uint64_t), 0, sizeof(uint64_t));
 		*chunk = (struct chunk){ key, size, (uint16_t)kind, (uint16_t)status };
 		take_bytes(in, chunk->bytes, size);
-		if (!adopt_details(chunk, unpacker->is_swapped))
+		if (holds_details(kind) && !adopt_details(chunk, unpacker->is_swapped))
 			cursor_fail(in, "a file is of an unknown kind");
 	}
 }
 
-static void pack_call(struct event_packer *packer, const struct event *event)
+static void pack_call(struct event_packer *packer, const struct call_record *call)
 {
-	const struct call_record *call = call_of(event->record);
+	uint64_t *latest = packer->calls[call->slot % REMEMBERED_SLOTS];
 	char *at = buffer_reserve(&packer->rest, FIXED_ROOM);
 
+	put_varint(&packer->times, zigzag(call->end_time - call->head.time));
 	at = write_varint(at, call->slot);
-	if (call->head.kind == RECORD_CALL) {
-		put_varint(&packer->times, zigzag(call->end_time - call->head.time));
-		at = write_varint(at, (uint32_t)call->number);
-		for (int i = 0; i < SYSCALL_ARGUMENTS; i++)
-			at = write_varint(at, zigzag(call->arguments[i]));
-		at = write_varint(at, zigzag((uint64_t)call->result));
+	at = write_varint(at, (uint32_t)call->number);
+
+	char *changes = at++;
+	*changes = 0;
+	for (int i = 0; i <= SYSCALL_ARGUMENTS; i++) {
+		uint64_t value =
+			i < SYSCALL_ARGUMENTS ? call->arguments[i] : (uint64_t)call->result;
+
+		if (value == latest[i])
+			continue;
+		*changes |= (char)(1 << i);
+		latest[i] = value;
+		at = write_varint(at, zigzag(value));
 	}
 	buffer_commit(&packer->rest, at);
 }
 
-static void unpack_call(struct event_unpacker *unpacker)
+static void unpack_call(struct event_unpacker *unpacker, struct cursor *in,
+			struct call_record *call)
 {
-	struct call_record call = { unpacker->previous, .end_time = unpacker->previous.time };
-	struct cursor *in = unpacker->rest;
+	call->end_time = call->head.time + unzigzag(take_varint(&unpacker->times));
+	call->slot = (uint32_t)take_at_most(in, SYSCALL_SLOTS - 1);
+	call->number = (int32_t)take_at_most(in, UINT32_MAX);
 
-	call.slot = (uint32_t)take_at_most(in, UINT32_MAX);
-	if (call.head.kind == RECORD_CALL) {
-		call.end_time += unzigzag(take_varint(&unpacker->times));
-		call.number = (int32_t)take_at_most(in, UINT32_MAX);
-		for (int i = 0; i < SYSCALL_ARGUMENTS; i++)
-			call.arguments[i] = unzigzag(take_varint(in));
-		call.result = (int64_t)unzigzag(take_varint(in));
-	}
-	BUFFER_PUSH(&unpacker->flat, call);
+	uint64_t *latest = unpacker->calls[call->slot % REMEMBERED_SLOTS];
+	for (uint64_t changes = take_at_most(in, ALL_CHANGED); changes; changes &= changes - 1)
+		latest[__builtin_ctzll(changes)] = unzigzag(take_varint(in));
+	memcpy(call->arguments, latest, sizeof(call->arguments));
+	call->result = (int64_t)latest[SYSCALL_ARGUMENTS];
 }
 
-static void pack_notice(struct buffer *out, const struct record *record)
+static void unpack_point(struct cursor *in, struct call_record *point)
 {
-	if (record->kind == RECORD_SIGNAL) {
+	*point = (struct call_record){ point->head, .end_time = point->head.time,
+				       .slot = (uint32_t)take_at_most(in, UINT32_MAX) };
+}
+
+static void pack_body(struct event_packer *packer, const struct record *record)
+{
+	struct buffer *out = &packer->rest;
+
+	switch (record->kind) {
+	case RECORD_CALL:
+		pack_call(packer, call_of(record));
+		break;
+	case RECORD_POINT:
+		put_varint(out, call_of(record)->slot);
+		break;
+	case RECORD_SIGNAL:
 		BUFFER_PUSH(out, ((const struct signal_record *)record)->info.bytes);
 		put_varint(out, ((const struct signal_record *)record)->instruction);
-	} else if (record->kind == RECORD_EXIT) {
+		break;
+	case RECORD_EXIT:
 		put_varint(out, ((const struct exit_record *)record)->status);
 		put_varint(out, ((const struct exit_record *)record)->successor);
-	} else if (record->kind == RECORD_LOST) {
+		break;
+	case RECORD_LOST:
 		put_varint(out, ((const struct lost_record *)record)->losses.events);
 		put_varint(out, ((const struct lost_record *)record)->losses.notices);
 	}
 }
 
-static void unpack_notice(struct cursor *in, const struct record *head, struct buffer *flat)
+/* Returns the record's size. */
+static size_t unpack_body(struct event_unpacker *unpacker, struct cursor *in, struct record *record)
 {
-	if (head->kind == RECORD_SIGNAL) {
-		struct signal_record signal = { *head };
-
-		take_bytes(in, signal.info.bytes, SIGINFO_SIZE);
-		signal.instruction = take_varint(in);
-		BUFFER_PUSH(flat, signal);
-	} else if (head->kind == RECORD_EXIT) {
-		struct exit_record end = { *head };
-
-		end.status = (uint32_t)take_at_most(in, UINT32_MAX);
-		end.successor = (uint32_t)take_at_most(in, UINT32_MAX);
-		BUFFER_PUSH(flat, end);
-	} else if (head->kind == RECORD_LOST) {
-		struct lost_record lost = { *head };
-
-		lost.losses.events = take_varint(in);
-		lost.losses.notices = take_varint(in);
-		BUFFER_PUSH(flat, lost);
-	} else {
+	switch (record->kind) {
+	case RECORD_CALL:
+		unpack_call(unpacker, in, (struct call_record *)record);
+		return sizeof(struct call_record);
+	case RECORD_POINT:
+		unpack_point(in, (struct call_record *)record);
+		return sizeof(struct call_record);
+	case RECORD_SIGNAL:
+		take_bytes(in, ((struct signal_record *)record)->info.bytes, SIGINFO_SIZE);
+		((struct signal_record *)record)->instruction = take_varint(in);
+		return sizeof(struct signal_record);
+	case RECORD_EXIT:
+		((struct exit_record *)record)->status = (uint32_t)take_at_most(in, UINT32_MAX);
+		((struct exit_record *)record)->successor = (uint32_t)take_at_most(in, UINT32_MAX);
+		return sizeof(struct exit_record);
+	case RECORD_LOST:
+		((struct lost_record *)record)->losses.events = take_varint(in);
+		((struct lost_record *)record)->losses.notices = take_varint(in);
+		return sizeof(struct lost_record);
+	default:
 		cursor_fail(in, "an event is of an unknown kind");
+		return sizeof(*record);
 	}
 }
 
 void pack_event(struct event_packer *packer, const struct event *event)
 {
 	pack_head(packer, event);
-	if (is_notice(event))
-		pack_notice(&packer->rest, event->record);
-	else
-		pack_call(packer, event);
+	pack_body(packer, event->record);
 	if (has_chunks(event->record->kind))
 		pack_chunks(&packer->rest, event);
 }
 
-void unpack_event(struct event_unpacker *unpacker, struct event *event)
+void unpack_event(struct event_unpacker *unpacker, struct cursor *block, struct event *event)
 {
-	enum view view = unpack_head(unpacker);
-	enum record_kind kind = unpacker->previous.kind;
+	/* A copy can stay in registers. */
+	struct cursor in = *block;
+	struct buffer *flat = &unpacker->flat;
+	struct record *record = (struct record *)flat->bytes;
+	enum view view = unpack_head(unpacker, &in, record);
 
-	unpacker->flat.size = 0;
-	if (kind == RECORD_CALL || kind == RECORD_POINT)
-		unpack_call(unpacker);
-	else
-		unpack_notice(unpacker->rest, &unpacker->previous, &unpacker->flat);
-	if (has_chunks(kind))
-		unpack_chunks(unpacker);
-	if (view > (kind == RECORD_CALL ? VIEW_CONTINUED : VIEW_WHOLE))
-		cursor_fail(unpacker->rest, "an event has an unknown view");
+	if (view > (record->kind == RECORD_CALL ? VIEW_CONTINUED : VIEW_WHOLE))
+		cursor_fail(&in, "an event has an unknown view");
+	flat->size = unpack_body(unpacker, &in, record);
+	if (has_chunks(record->kind))
+		unpack_chunks(unpacker, &in);
 	if (unpacker->times.fault)
-		cursor_fail(unpacker->rest, unpacker->times.fault);
-	*event = (struct event){ (const void *)unpacker->flat.bytes, unpacker->flat.size, view };
+		cursor_fail(&in, unpacker->times.fault);
+	*block = in;
+	*event = (struct event){ (const struct record *)flat->bytes, flat->size, view };
 }
 
 void event_packer_drain(struct event_packer *packer, struct buffer *out)
@@ -228,6 +254,7 @@ void event_packer_drain(struct event_packer *packer, struct buffer *out)
 	buffer_append(out, packer->rest.bytes, packer->rest.size);
 	packer->times.size = packer->rest.size = 0;
 	packer->previous = (struct record){ 0 };
+	memset(packer->calls, 0, sizeof(packer->calls));
 }
 
 void event_unpacker_start(struct event_unpacker *unpacker, struct cursor *block)
@@ -236,8 +263,9 @@ void event_unpacker_start(struct event_unpacker *unpacker, struct cursor *block)
 
 	unpacker->times = (struct cursor){ block->at, block->at + size };
 	block->at += size;
-	unpacker->rest = block;
-	unpacker->previous = (struct record){ 0 };
+	memset(unpacker->calls, 0, sizeof(unpacker->calls));
+	unpacker->flat.size = 0;
+	memset(buffer_reserve(&unpacker->flat, FIXED_ROOM), 0, FIXED_ROOM);
 }
 
 void event_packer_deinit(struct event_packer *packer)

@@ -11,7 +11,7 @@ static struct cursor cursor_on(const struct buffer *contents)
 
 static struct error *end_block(struct reader *reader, struct cursor *in)
 {
-	reader->schema.in = reader->unpacker.rest = NULL;
+	reader->schema.in = NULL;
 	if (cursor_left(in))
 		cursor_fail(in, "a block has bytes to spare");
 	return in->fault ? block_damage(&reader->blocks, in->fault) : NULL;
@@ -110,8 +110,6 @@ static bool resolve(const struct reader *reader, struct event *event)
 			event->point = &reader->opening.points[slot];
 		return event->point;
 	}
-	if (slot >= SYSCALL_SLOTS)
-		return false;
 	event->syscall = (is_foreign ? NULL : event->abi->syscalls[slot]) ?: event->abi->unknown;
 	return is_foreign || reader->has_syscall[id][slot];
 }
@@ -134,7 +132,7 @@ static void read_events(struct reader *reader, struct cursor *in, struct event_s
 	while (cursor_left(in)) {
 		struct event event;
 
-		unpack_event(&reader->unpacker, &event);
+		unpack_event(&reader->unpacker, in, &event);
 		if (!in->fault && !resolve(reader, &event))
 			cursor_fail(in, "an event is not defined");
 		if (in->fault)
