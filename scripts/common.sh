@@ -40,3 +40,11 @@ install_packages() {
 		[ ! -d "$package" ] || PATH=$package:$PATH
 	done
 }
+
+# libFuzzer comes with clang, so the unit tests share that build.
+set_up_sanitized_build() {
+	[ -f build-sanitized/build.ninja ] ||
+		CC=clang meson setup build-sanitized -Dwerror=true -Doptimization=1 -Db_lundef=false \
+			-Db_sanitize=address,undefined \
+			-Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all' >/dev/null
+}

@@ -9,3 +9,6 @@ endforeach
 
 subdir('programs')
 subdir('unit')
+if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
+  subdir('fuzz')
+endif

@@ -306,8 +306,8 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 	struct object parameters = { type, .is_in_register = true, .bytes = NO_BYTES };
 
 	decoder.scope = &(struct scope){ NULL, &parameters };
-	for (const struct field *field = type->fields; field < type->fields + type->count;
-	     field++) {
+	for (uint32_t i = 0; i < type->count; i++) {
+		const struct field *field = &type->fields[i];
 		struct object object = field_of(&decoder, &parameters, field);
 
 		if (field->is_result && !has_result(event))

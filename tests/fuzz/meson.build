@@ -1,0 +1,24 @@
+# With a fixed seed and count, each is a test. scripts/fuzz runs one for longer.
+checker = static_library('checker', 'checker.c', dependencies: core_dependency)
+runs = {'capture': 60000, 'filter': 30000, 'recording': 500, 'selection': 2000}
+
+foreach name, count : runs
+  test(
+    'fuzz ' + name,
+    executable(
+      'fuzz_' + name,
+      name + '.c',
+      link_args: '-fsanitize=fuzzer',
+      link_with: [checker, host_capture],
+      dependencies: [cmocka, core_dependency],
+    ),
+    args: [
+      '-seed=1',
+      '-runs=@0@'.format(count),
+      '-timeout=30',
+      '-dict=' + meson.current_source_dir() / 'words.dict',
+    ],
+    workdir: meson.current_build_dir(),
+    timeout: 300,
+  )
+endforeach
