@@ -7,6 +7,11 @@
 
 #include "base/memory.h"
 
+/* A kernel module has no addresses, so its sections are laid out from here. */
+enum {
+	OBJECT_BASE = 1 << 16
+};
+
 static struct error *damaged(const struct binary *binary, const char *reason)
 {
 	return failure("'%s' is a damaged ELF file (%s); build or install it again", binary->path,
@@ -54,17 +59,18 @@ static void read_symbols(struct binary *binary)
 	symbol_table_sort(table);
 }
 
-static struct error *check_file(const char *path, int fd, uint64_t *size)
+static struct error *check_file(const char *path, int fd, uint64_t *size, bool *is_object)
 {
 	struct stat status;
-	char magic[SELFMAG];
+	Elf32_Ehdr start = { 0 };
 
 	if (fd < 0 || fstat(fd, &status))
 		return failure("cannot open '%s': %m", path);
-	if (!S_ISREG(status.st_mode) || pread(fd, magic, SELFMAG, 0) != SELFMAG ||
-	    memcmp(magic, ELFMAG, SELFMAG) != 0)
+	if (!S_ISREG(status.st_mode) || pread(fd, &start, sizeof(start), 0) < SELFMAG ||
+	    memcmp(start.e_ident, ELFMAG, SELFMAG) != 0)
 		return failure("'%s' is not an ELF file; name a compiled program or library", path);
 	*size = (uint64_t)status.st_size;
+	*is_object = start.e_type == ET_REL;
 	return NULL;
 }
 
@@ -73,11 +79,13 @@ static struct error *load(struct binary *binary)
 	AUTO_CLOSE int fd = open(binary->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	const GElf_Ehdr *header = &binary->header;
 	uint64_t size = 0;
+	bool is_object = false;
 	GElf_Addr bias;
 
-	TRY(check_file(binary->path, fd, &size));
+	TRY(check_file(binary->path, fd, &size, &is_object));
 	binary->session = dwfl_begin(&binary->callbacks);
-	binary->module = dwfl_report_elf(binary->session, binary->path, binary->path, fd, 0, true);
+	binary->module = dwfl_report_elf(binary->session, binary->path, binary->path, fd,
+ is_object ? OBJECT_BASE : 0, true);
 	if (!binary->module)
 		return damaged(binary, dwfl_errmsg(-1));
 	fd = -1;

@@ -69,6 +69,7 @@ struct c_type {
 };
 
 struct c_type *c_type_from_btf(struct arena *arena, const struct btf *btf, uint32_t id);
+struct c_type *c_type_from_die(struct arena *arena, Dwarf_Die *die);
 /* The type of a variable or member, or of a function's result. */
 struct c_type *c_type_of_die(struct arena *arena, Dwarf_Die *die);
 

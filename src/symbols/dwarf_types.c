@@ -212,3 +212,8 @@ struct c_type *c_type_of_die(struct arena *arena, Dwarf_Die *die)
 {
 	return type_of(arena, die, 0);
 }
+
+struct c_type *c_type_from_die(struct arena *arena, Dwarf_Die *die)
+{
+	return read_type(arena, die, 0);
+}

@@ -1,0 +1,192 @@
+/* From a spec to its spots. */
+#include <inttypes.h>
+
+#include "probe/names.h"
+#include "probe/statements.h"
+#include "probe/variables.h"
+#include "symbols/code.h"
+
+const char *spot_address_text(const struct image *image, const struct spot *spot)
+{
+	const struct elf_symbol *symbol = spot->symbol;
+
+	if (!symbol)
+		return arena_format(image->arena, "%#" PRIx64, spot->address);
+	return arena_format(image->arena, "%s+%#" PRIx64,
+			    strncmp(symbol->name, "_Z", 2) ? symbol->name
+							   : source_name(image->arena, symbol->name),
+			    spot->address - symbol->address);
+}
+
+static struct error *choose_image(struct search *search, struct prober *prober, const char *binary)
+{
+	if (binary)
+		return image_of_file(prober, binary, &search->image);
+	if (!search->module)
+		TRY(image_of_vmlinux(prober, &search->image));
+	return search->image ? NULL : image_of_running_kernel(prober, &search->image);
+}
+
+struct error *search_begin(struct search *search, struct prober *prober,
+			   const struct probe_target *target, const char *text, bool is_listing)
+{
+	*search = (struct search){ .module = target->module };
+	TRY(spec_parse(&prober->arena, text, is_listing, &search->spec));
+	TRY(choose_image(search, prober, target->binary));
+	if (!search->spec.function || search->spec.kind == AT_MARKER)
+		return NULL;
+	TRY(find_entries(search));
+
+	/* What vmlinux lacks may be in a module. */
+	if (!search->spots.size && !target->binary && search->image->binary &&
+	    search->image->is_running && !search->spec.file) {
+		TRY(image_of_running_kernel(prober, &search->image));
+		TRY(find_entries(search));
+	}
+	return search->spots.size ? NULL : explain_unknown_function(search);
+}
+
+void search_deinit(struct search *search)
+{
+	buffer_deinit(&search->spots);
+}
+
+static void keep_spots(struct search *search, bool (*is_kept)(struct search *, struct spot *))
+{
+	struct spot *kept = BUFFER_ELEMENTS(&search->spots, struct spot);
+	size_t count = 0;
+
+	BUFFER_FOR_EACH (struct spot, spot, &search->spots)
+		if (is_kept(search, spot))
+			kept[count++] = *spot;
+	search->spots.size = count * sizeof(*kept);
+}
+
+static bool begins_call(struct search *search, struct spot *spot)
+{
+	return !spot->copy.is_continuation ||
+	       (spot->symbol && !strcmp(spot->symbol->name, search->spec.function) &&
+		is_fragment_name(spot->symbol->name));
+}
+
+static bool has_own_code(struct search *search, struct spot *spot)
+{
+	return spot->symbol && !copy_is_inlined(&spot->copy) && begins_call(search, spot);
+}
+
+static bool is_allowed(struct search *search, struct spot *spot)
+{
+	return !kernel_refusal(search->image, spot->address);
+}
+
+/* A breakpoint in the middle of an instruction would corrupt it, and the kernel does not check. */
+static struct error *check_boundary(const struct search *search, const struct spot *entry)
+{
+	uint64_t offset = search->spec.number, end = entry->address + entry->symbol->size, before = 0;
+	AUTO_BUFFER struct buffer code = { 0 };
+
+	if (offset >= entry->symbol->size && entry->address)
+		return failure("cannot probe %s: '%s' is only %#" PRIx64 " bytes long",
+			       search->spec.place, entry->name, entry->symbol->size);
+	/* In its own code, it does. */
+	if (search->image->is_kernel &&
+	    (!search->image->binary || !binary_bytes(search->image->binary, entry->address, 1)))
+		return NULL;
+
+	uint64_t after = code_decode(search->image->binary, entry->address, end, &code) - entry->address;
+	if (after <= offset)
+		return failure("cannot probe %s: the instruction at +%#" PRIx64
+			       " is not known, nor so where later ones begin; probe a line instead",
+			       search->spec.place, after);
+	BUFFER_FOR_EACH (const struct instruction, instruction, &code) {
+		uint64_t start = instruction->address - entry->address;
+
+		if (start <= offset)
+			before = start;
+		else if (start < after)
+			after = start;
+	}
+	if (before == offset)
+		return NULL;
+	return failure("cannot probe %s: that is inside an instruction; use +%#" PRIx64 " or +%#" PRIx64,
+		       search->spec.place, before, after);
+}
+
+static struct error *find_offsets(struct search *search)
+{
+	keep_spots(search, has_own_code);
+	if (!search->spots.size)
+		return failure("cannot probe %s: the function is inlined wherever it is called; name a "
+			       "line instead",
+			       search->spec.place);
+	BUFFER_FOR_EACH (struct spot, spot, &search->spots) {
+		TRY(check_boundary(search, spot));
+		spot->kind = SPOT_INSIDE;
+		spot->address += search->spec.number;
+		spot->view = LAST_VIEW;
+	}
+	return NULL;
+}
+
+static bool is_jumped_to(const struct image *image, const struct spot *entry, uint64_t address)
+{
+	AUTO_BUFFER struct buffer code = { 0 };
+
+	if (entry->symbol)
+		code_decode(image->binary, entry->address, entry->address + entry->symbol->size, &code);
+	BUFFER_FOR_EACH (const struct instruction, instruction, &code)
+		if (instruction->flow != FLOW_ON && instruction->target == address &&
+		    instruction->address >= address)
+			return true;
+	return false;
+}
+
+/* Go runs a function's entry again when it has grown the stack. */
+static void skip_prologue_if_needed(struct image *image, struct spot *entry)
+{
+	if (!entry->has_dwarf || copy_is_inlined(&entry->copy) ||
+	    (!die_is_in_go(&entry->copy.die) && !parameters_wait_for_prologue(image, entry)))
+		return;
+
+	uint64_t address = end_of_prologue(&entry->copy);
+	if (address && !is_jumped_to(image, entry, address))
+		entry->address = address;
+}
+
+static struct error *find_spots(struct search *search)
+{
+	switch (search->spec.kind) {
+	case AT_MARKER:
+		return find_markers(search);
+	case AT_LINES:
+	case AT_PATTERN:
+		return find_lines(search);
+	case AT_OFFSET:
+		return find_offsets(search);
+	default:
+		break;
+	}
+	keep_spots(search, begins_call);
+	if (!search->spots.size)
+		return failure("cannot probe '%s': the compiler has left no trace of where its calls "
+			       "begin; name a line instead",
+			       search->spec.place);
+	if (search->spec.kind == AT_RETURN)
+		return find_returns(search);
+	BUFFER_FOR_EACH (struct spot, spot, &search->spots)
+		skip_prologue_if_needed(search->image, spot);
+	return NULL;
+}
+
+struct error *search_finish(struct search *search)
+{
+	TRY(find_spots(search));
+	if (!search->image->is_kernel)
+		return NULL;
+
+	uint64_t first = BUFFER_ELEMENTS(&search->spots, struct spot)->address;
+	keep_spots(search, is_allowed);
+	if (search->spots.size)
+		return NULL;
+	return failure("cannot probe '%s': %s", search->spec.place, kernel_refusal(search->image, first));
+}

@@ -1,0 +1,37 @@
+/* Source lines, and the addresses at which their statements begin. */
+#pragma once
+
+#include "probe/spot.h"
+
+struct statement {
+	int line;
+	uint64_t address, view;
+	/* The copy of the function in whose source the line is. */
+	struct function_copy owner;
+};
+
+/* The lines of one function, or of one file. */
+struct listing {
+	/* As DWARF has them. `directory` may be NULL. */
+	const char *path, *directory;
+	/* NULL for a file. */
+	const char *function;
+	/* What the spec's line numbers count from. */
+	int origin;
+	/* An array of struct statement: the first for each line and owner, by line. */
+	struct buffer statements;
+};
+
+/* Appends a struct listing for each function or file that the search names. */
+struct error *find_listings(const struct search *search, struct buffer *listings);
+void listings_deinit(struct buffer *listings);
+#define AUTO_LISTINGS __attribute__((cleanup(listings_deinit)))
+
+/* Appends the file's lines, as char *. */
+struct error *read_source(const struct image *image, const struct listing *listing,
+			  struct buffer *lines);
+
+/* A later line of the same file that begins at that address too, or else an earlier one, or 0. */
+int line_sharing_address(const struct statement *statement);
+/* Where the function's first statement begins, or 0. */
+uint64_t end_of_prologue(struct function_copy *function);
