@@ -3,6 +3,7 @@
 
 int trace_main(int argc, char **argv);
 int strace_main(int argc, char **argv);
+int probe_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int doctor_main(int argc, char **argv);
 

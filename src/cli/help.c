@@ -10,6 +10,8 @@ static const char usage[] =
 	"       calltap record [OPTIONS] [COMMAND...]       save the trace (-o, or calltap.data)\n"
 	"       calltap -i FILE [OPTIONS]                   replay it, with any filter and format\n"
 	"       calltap strace [FLAGS] COMMAND...           strace's flags and output\n"
+	"       calltap probe -F|-L|-V|-D ...               the functions, lines and variables to "
+	"probe\n"
 	"       calltap list [GLOB]                         the syscalls and classes that -e "
 	"takes\n"
 	"       calltap doctor                              what this kernel and user allow\n";

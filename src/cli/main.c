@@ -43,11 +43,9 @@ static int run(int argc, char **argv)
 	static const struct {
 		const char *name;
 		int (*main)(int argc, char **argv);
-	} commands[] = { { "trace", trace_main },
-			 { "record", trace_main },
-			 { "strace", strace_main },
-			 { "list", list_main },
-			 { "doctor", doctor_main } };
+	} commands[] = { { "trace", trace_main },   { "record", trace_main },
+			 { "strace", strace_main }, { "probe", probe_main },
+			 { "list", list_main },	    { "doctor", doctor_main } };
 
 	if (argc && !strcmp(basename(argv[0]), "strace"))
 		return strace_main(argc, argv);

@@ -50,6 +50,10 @@ extern const struct option_group recording_options, program_options;
 /* If a part of an -e list names a program, takes it. */
 bool take_program(struct options *options, const char *text);
 
+extern const struct option_group probe_options;
+struct error *set_probed_binary(struct options *options, const char *value);
+struct error *set_vmlinux(struct options *options, const char *value);
+
 /* Up to a null one. */
 extern const struct option_group *const option_groups[];
 

@@ -34,8 +34,17 @@ static struct error *settle_last(struct options *options)
 static const struct option_group other_options = { "Other", other_specs, NULL, settle_last };
 
 const struct option_group *const option_groups[] = {
-	&target_options,  &event_options,  &program_options,   &filter_options, &output_options,
-	&summary_options, &buffer_options, &recording_options, &other_options,	NULL,
+	&target_options,
+	&event_options,
+	&probe_options,
+	&program_options,
+	&filter_options,
+	&output_options,
+	&summary_options,
+	&buffer_options,
+	&recording_options,
+	&other_options,
+	NULL,
 };
 
 enum {
@@ -155,19 +164,24 @@ static void deinit(struct options *options, const struct option_group *const *gr
 			(*group)->deinit(options);
 }
 
-struct error *options_init(struct options *options, const struct dialect *dialect,
+struct error *options_read(struct options *options, const struct dialect *dialect,
 			   struct abi_set *abis, int argc, char **argv)
 {
 	*options = (struct options){ .dialect = dialect, .live.abis = abis };
 	options->is_recording = !strcmp(argv[0], "record");
 	set_defaults(options, option_groups);
-	if (dialect) {
-		set_defaults(options, dialect->groups);
-		TRY(read_options(options, dialect->command, dialect->groups, argc, argv));
+	if (!dialect)
+		return read_options(options, "calltap", option_groups, argc, argv);
+	set_defaults(options, dialect->groups);
+	return read_options(options, dialect->command, dialect->groups, argc, argv);
+}
+
+struct error *options_init(struct options *options, const struct dialect *dialect,
+			   struct abi_set *abis, int argc, char **argv)
+{
+	TRY(options_read(options, dialect, abis, argc, argv));
+	if (dialect)
 		TRY(settle(options, dialect->groups));
-	} else {
-		TRY(read_options(options, "calltap", option_groups, argc, argv));
-	}
 	return settle(options, option_groups);
 }
 

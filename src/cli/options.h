@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "cli/probe_options.h"
 #include "live/config.h"
 #include "strace/options.h"
 
@@ -29,6 +30,7 @@ struct options {
 		FAULTS_MAJOR = 1 << 0,
 		FAULTS_MINOR = 1 << 1
 	} faults;
+	struct probe_options probes;
 	bool wants_syscalls, refuses_syscalls;
 	/* Some item of -e has no `!`. */
 	bool names_events;
@@ -77,5 +79,8 @@ struct options {
 };
 
 struct error *options_init(struct options *options, const struct dialect *dialect,
+			   struct abi_set *abis, int argc, char **argv);
+/* Only reads them, for a command that traces nothing. */
+struct error *options_read(struct options *options, const struct dialect *dialect,
 			   struct abi_set *abis, int argc, char **argv);
 void options_deinit(struct options *options);

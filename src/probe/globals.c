@@ -18,7 +18,7 @@ static const struct term *loaded_address(const struct scene *scene, uint64_t add
 	if (scene->spot.kind == SPOT_AFTER_RETURN)
 		return NULL;
 	return term_apply(arena, OP_ADD, register_term(arena, machine->instruction_pointer),
-			  address - scene->spot.address);
+			  address - scene->vantage.address);
 }
 
 const struct term *locate_global(const struct vantage *vantage, uint64_t address)
@@ -108,11 +108,13 @@ bool find_symbol(struct scene *scene, const char *name, struct variable *variabl
 
 	bool is_narrow = image->binary && symbol->size && symbol->size < sizeof(long) &&
 			 powerof2(symbol->size);
-	*variable = (struct variable){ name,
-				       c_integer(image->arena, is_narrow ? symbol->size : sizeof(long), false),
-				       .is_untyped = true };
-	variable->storage = storage_memory(image->arena, locate_global(&scene->vantage, symbol->address),
-					   variable->type->size, image->is_kernel);
+	*variable = (struct variable){
+		name, c_integer(image->arena, is_narrow ? symbol->size : sizeof(long), false),
+		.is_untyped = true
+	};
+	variable->storage =
+		storage_memory(image->arena, locate_global(&scene->vantage, symbol->address),
+			       variable->type->size, image->is_kernel);
 	return true;
 }
 
@@ -128,7 +130,8 @@ bool find_global(struct scene *scene, const char *name, struct variable *variabl
 		       find_symbol(scene, name, variable);
 	}
 	*variable = (struct variable){ name, c_type_of_die(scene->image->arena, &die), .die = die };
-	variable->storage = variable_storage(&scene->vantage, &die, c_complete(variable->type)->size);
+	variable->storage =
+		variable_storage(&scene->vantage, &die, c_complete(variable->type)->size);
 	return true;
 }
 
@@ -146,8 +149,9 @@ struct c_type *find_type(struct scene *scene, enum c_kind kind, const char *name
 	Dwarf_Die die;
 
 	if (image->binary)
-		return look_up(scene, tags[kind].dwarf, name, &die) ? c_type_from_die(image->arena, &die)
-								    : NULL;
+		return look_up(scene, tags[kind].dwarf, name, &die)
+			       ? c_type_from_die(image->arena, &die)
+			       : NULL;
 
 	const struct btf *btf = kernel_types(image, scene->spot.symbol->module);
 	int id = btf ? btf__find_by_name_kind(btf, name, tags[kind].btf) : -1;

@@ -1,6 +1,7 @@
 /* The code that a probe is in: a program, a library, the kernel or a module. */
 #pragma once
 
+#include "base/memory.h"
 #include "probe/probe.h"
 #include "symbols/location.h"
 

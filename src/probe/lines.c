@@ -10,7 +10,8 @@
 /* A file's debug information could name a device or a FIFO. */
 static char *read_regular_file(const char *directory, const char *path)
 {
-	AUTO_FREE char *whole = format_string("%s%s%s", directory ?: "", directory ? "/" : "", path);
+	AUTO_FREE char *whole =
+		format_string("%s%s%s", directory ?: "", directory ? "/" : "", path);
 	struct stat status;
 
 	return !stat(whole, &status) && S_ISREG(status.st_mode) ? read_file("%s", whole) : NULL;
@@ -31,7 +32,8 @@ struct error *read_source(const struct image *image, const struct listing *listi
 			       path);
 
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	char *rest = arena_format(image->arena, "%s", text + (strncmp(text, byte_order_mark, 3) ? 0 : 3));
+	char *rest = arena_format(image->arena, "%s",
+				  text + (strncmp(text, byte_order_mark, 3) ? 0 : 3));
 	while (rest && *rest) {
 		char *line = strsep(&rest, "\n");
 
@@ -51,8 +53,7 @@ static void add_statement(struct search *search, const struct listing *listing,
 			     statement->view,
 			     symbol_at(image->symbols, statement->address),
 			     true,
-			     statement->owner,
-			     statement->line };
+			     statement->owner };
 
 	if (spot.symbol || !image->is_kernel)
 		BUFFER_PUSH(&search->spots, spot);
@@ -61,12 +62,14 @@ static void add_statement(struct search *search, const struct listing *listing,
 static void tell_of_sharing(const struct search *search, const struct listing *listing,
 			    const struct statement *statement)
 {
-	const struct spot *spot = (const struct spot *)(search->spots.bytes + search->spots.size) - 1;
+	const struct spot *spot =
+		(const struct spot *)(search->spots.bytes + search->spots.size) - 1;
 	int other = line_sharing_address(statement);
 
 	if (other && search->spots.size == sizeof(*spot))
-		say("%s:%d shares its address with line %d: probing both at %s", basename(listing->path),
-		    statement->line, other, spot_address_text(search->image, spot));
+		say("%s:%d shares its address with line %d: probing both at %s",
+		    basename(listing->path), statement->line, other,
+		    spot_address_text(search->image, spot));
 }
 
 static struct error *add_listing(struct search *search, const struct listing *listing)
@@ -75,16 +78,20 @@ static struct error *add_listing(struct search *search, const struct listing *li
 	struct arena *arena = search->image->arena;
 	AUTO_BUFFER struct buffer source = { 0 };
 
-	if (spec->kind == AT_PATTERN)
+	if (spec->kind == ON_PATTERN)
 		TRY(read_source(search->image, listing, &source));
 	BUFFER_FOR_EACH (struct statement, statement, &listing->statements) {
 		size_t line = statement->line;
 
-		if (spec->kind == AT_LINES
+		if (spec->kind == ON_LINES
 			    ? line != listing->origin + spec->number
 			    : line > BUFFER_COUNT(&source, char *) ||
-				      fnmatch(arena_format(arena, "%s*", without_spaces(arena, spec->pattern)),
-					      without_spaces(arena, BUFFER_ELEMENTS(&source, char *)[line - 1]), 0))
+				      fnmatch(arena_format(arena, "%s*",
+							   without_spaces(arena, spec->pattern)),
+					      without_spaces(
+						      arena,
+						      BUFFER_ELEMENTS(&source, char *)[line - 1]),
+					      0))
 			continue;
 		add_statement(search, listing, statement);
 		tell_of_sharing(search, listing, statement);
@@ -109,7 +116,7 @@ static struct error *explain_no_line(const struct search *search, const struct l
 
 	const char *hint = arena_format(arena, "(list them: calltap probe %s-L %s)",
 					image_option(search->image), spec->function ?: spec->file);
-	if (spec->kind == AT_PATTERN)
+	if (spec->kind == ON_PATTERN)
 		return failure("no line with code matches '%s' %s", spec->place, hint);
 	return failure("no code begins at %s; the nearest %s %s%s%s %s", spec->place,
 		       *before && *after ? "lines are" : "line is", before,
@@ -124,6 +131,7 @@ struct error *find_lines(struct search *search)
 	search->spots.size = 0;
 	BUFFER_FOR_EACH (const struct listing, listing, &listings)
 		TRY(add_listing(search, listing));
-	return search->spots.size ? NULL
-				  : explain_no_line(search, BUFFER_ELEMENTS(&listings, struct listing));
+	return search->spots.size
+		       ? NULL
+		       : explain_no_line(search, BUFFER_ELEMENTS(&listings, struct listing));
 }

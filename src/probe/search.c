@@ -13,8 +13,9 @@ const char *spot_address_text(const struct image *image, const struct spot *spot
 	if (!symbol)
 		return arena_format(image->arena, "%#" PRIx64, spot->address);
 	return arena_format(image->arena, "%s+%#" PRIx64,
-			    strncmp(symbol->name, "_Z", 2) ? symbol->name
-							   : source_name(image->arena, symbol->name),
+			    strncmp(symbol->name, "_Z", 2)
+				    ? symbol->name
+				    : source_name(image->arena, symbol->name),
 			    spot->address - symbol->address);
 }
 
@@ -33,7 +34,7 @@ struct error *search_begin(struct search *search, struct prober *prober,
 	*search = (struct search){ .module = target->module };
 	TRY(spec_parse(&prober->arena, text, is_listing, &search->spec));
 	TRY(choose_image(search, prober, target->binary));
-	if (!search->spec.function || search->spec.kind == AT_MARKER)
+	if (!search->spec.function || search->spec.kind == ON_MARKER)
 		return NULL;
 	TRY(find_entries(search));
 
@@ -82,7 +83,8 @@ static bool is_allowed(struct search *search, struct spot *spot)
 /* A breakpoint in the middle of an instruction would corrupt it, and the kernel does not check. */
 static struct error *check_boundary(const struct search *search, const struct spot *entry)
 {
-	uint64_t offset = search->spec.number, end = entry->address + entry->symbol->size, before = 0;
+	uint64_t offset = search->spec.number, end = entry->address + entry->symbol->size,
+		 before = 0;
 	AUTO_BUFFER struct buffer code = { 0 };
 
 	if (offset >= entry->symbol->size && entry->address)
@@ -93,7 +95,8 @@ static struct error *check_boundary(const struct search *search, const struct sp
 	    (!search->image->binary || !binary_bytes(search->image->binary, entry->address, 1)))
 		return NULL;
 
-	uint64_t after = code_decode(search->image->binary, entry->address, end, &code) - entry->address;
+	uint64_t after =
+		code_decode(search->image->binary, entry->address, end, &code) - entry->address;
 	if (after <= offset)
 		return failure("cannot probe %s: the instruction at +%#" PRIx64
 			       " is not known, nor so where later ones begin; probe a line instead",
@@ -108,7 +111,8 @@ static struct error *check_boundary(const struct search *search, const struct sp
 	}
 	if (before == offset)
 		return NULL;
-	return failure("cannot probe %s: that is inside an instruction; use +%#" PRIx64 " or +%#" PRIx64,
+	return failure("cannot probe %s: that is inside an instruction; use +%#" PRIx64
+		       " or +%#" PRIx64,
 		       search->spec.place, before, after);
 }
 
@@ -116,9 +120,10 @@ static struct error *find_offsets(struct search *search)
 {
 	keep_spots(search, has_own_code);
 	if (!search->spots.size)
-		return failure("cannot probe %s: the function is inlined wherever it is called; name a "
-			       "line instead",
-			       search->spec.place);
+		return failure(
+			"cannot probe %s: the function is inlined wherever it is called; name a "
+			"line instead",
+			search->spec.place);
 	BUFFER_FOR_EACH (struct spot, spot, &search->spots) {
 		TRY(check_boundary(search, spot));
 		spot->kind = SPOT_INSIDE;
@@ -133,7 +138,8 @@ static bool is_jumped_to(const struct image *image, const struct spot *entry, ui
 	AUTO_BUFFER struct buffer code = { 0 };
 
 	if (entry->symbol)
-		code_decode(image->binary, entry->address, entry->address + entry->symbol->size, &code);
+		code_decode(image->binary, entry->address, entry->address + entry->symbol->size,
+			    &code);
 	BUFFER_FOR_EACH (const struct instruction, instruction, &code)
 		if (instruction->flow != FLOW_ON && instruction->target == address &&
 		    instruction->address >= address)
@@ -156,22 +162,23 @@ static void skip_prologue_if_needed(struct image *image, struct spot *entry)
 static struct error *find_spots(struct search *search)
 {
 	switch (search->spec.kind) {
-	case AT_MARKER:
+	case ON_MARKER:
 		return find_markers(search);
-	case AT_LINES:
-	case AT_PATTERN:
+	case ON_LINES:
+	case ON_PATTERN:
 		return find_lines(search);
-	case AT_OFFSET:
+	case ON_OFFSET:
 		return find_offsets(search);
 	default:
 		break;
 	}
 	keep_spots(search, begins_call);
 	if (!search->spots.size)
-		return failure("cannot probe '%s': the compiler has left no trace of where its calls "
-			       "begin; name a line instead",
-			       search->spec.place);
-	if (search->spec.kind == AT_RETURN)
+		return failure(
+			"cannot probe '%s': the compiler has left no trace of where its calls "
+			"begin; name a line instead",
+			search->spec.place);
+	if (search->spec.kind == ON_RETURN)
 		return find_returns(search);
 	BUFFER_FOR_EACH (struct spot, spot, &search->spots)
 		skip_prologue_if_needed(search->image, spot);
@@ -188,5 +195,6 @@ struct error *search_finish(struct search *search)
 	keep_spots(search, is_allowed);
 	if (search->spots.size)
 		return NULL;
-	return failure("cannot probe '%s': %s", search->spec.place, kernel_refusal(search->image, first));
+	return failure("cannot probe '%s': %s", search->spec.place,
+		       kernel_refusal(search->image, first));
 }

@@ -46,7 +46,8 @@ static struct error *split_words(char *text, struct buffer *words)
 			*to++ = *from;
 		}
 		if (quote)
-			return usage_error("a probe has a %c that is never closed; close it", quote);
+			return usage_error("a probe has a %c that is never closed; close it",
+					   quote);
 		from += *from != '\0';
 		*to = '\0';
 		BUFFER_PUSH(words, word);
@@ -86,7 +87,7 @@ static void parse_listed_lines(char *place, struct probe_spec *spec)
 {
 	uint64_t count = 0;
 
-	spec->kind = AT_LINES;
+	spec->kind = ON_LINES;
 	spec->last_line = LAST_LINE;
 	if (!take_number(place, '-', &spec->last_line))
 		take_number(place, '+', &count);
@@ -100,16 +101,16 @@ static void parse_position(char *place, struct probe_spec *spec)
 	char *mark = strchr(place, ';');
 
 	if (mark) {
-		spec->kind = AT_PATTERN;
+		spec->kind = ON_PATTERN;
 		spec->pattern = mark + 1;
 		*mark = '\0';
 	} else if ((mark = strrchr(place, '%')) && !strcmp(mark, "%return")) {
-		spec->kind = AT_RETURN;
+		spec->kind = ON_RETURN;
 		*mark = '\0';
 	} else if (take_number(place, '+', &spec->number)) {
-		spec->kind = AT_OFFSET;
+		spec->kind = ON_OFFSET;
 	} else if (take_number(place, ':', &spec->number)) {
-		spec->kind = AT_LINES;
+		spec->kind = ON_LINES;
 		spec->last_line = spec->number;
 	}
 }
@@ -118,7 +119,7 @@ static bool parse_marker(char *place, struct probe_spec *spec)
 {
 	place += *place == '%';
 	place += strncmp(place, "sdt_", strlen("sdt_")) ? 0 : strlen("sdt_");
-	spec->kind = AT_MARKER;
+	spec->kind = ON_MARKER;
 	spec->pattern = strchr(place, ':') ? strsep(&place, ":") : "*";
 	spec->function = place;
 	return *place;
@@ -145,10 +146,10 @@ static bool parse_place(char *place, bool is_listing, struct probe_spec *spec)
 	if (!spec->file && is_source_name(spec->function)) {
 		spec->file = spec->function;
 		spec->function = NULL;
-		return spec->kind == AT_LINES || spec->kind == AT_PATTERN;
+		return spec->kind == ON_LINES || spec->kind == ON_PATTERN;
 	}
-	if (!is_listing && !spec->number && (spec->kind == AT_LINES || spec->kind == AT_OFFSET))
-		spec->kind = AT_ENTRY;
+	if (!is_listing && !spec->number && (spec->kind == ON_LINES || spec->kind == ON_OFFSET))
+		spec->kind = ON_ENTRY;
 	return *spec->function && !has_stray_mark(spec->function) && (!spec->file || *spec->file);
 }
 

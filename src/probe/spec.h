@@ -13,12 +13,12 @@ struct probe_spec {
 	/* Each may be NULL. */
 	const char *name, *function, *file;
 	enum {
-		AT_ENTRY,
-		AT_RETURN,
-		AT_OFFSET,
-		AT_LINES,   /* from `number` to `last_line`, counted from the function's if any */
-		AT_PATTERN, /* the lines that match `pattern` */
-		AT_MARKER,  /* `function` is its name, and `pattern` its provider */
+		ON_ENTRY,
+		ON_RETURN,
+		ON_OFFSET,
+		ON_LINES,   /* from `number` to `last_line`, counted from the function's if any */
+		ON_PATTERN, /* the lines that match `pattern` */
+		ON_MARKER,  /* `function` is its name, and `pattern` its provider */
 	} kind;
 	uint64_t number, last_line;
 	const char *pattern;

@@ -6,7 +6,7 @@
 #include "symbols/functions.h"
 
 enum spot_kind {
-	SPOT_ENTRY,	   /* where a call of the function begins, inlined or not */
+	SPOT_ENTRY, /* where a call of the function begins, inlined or not */
 	SPOT_INSIDE,
 	SPOT_RETURN,	   /* a return instruction */
 	SPOT_TAIL_CALL,	   /* a jump to the function `detail`, which returns in its place */
@@ -23,10 +23,10 @@ struct spot {
 	const struct elf_symbol *symbol;
 	bool has_dwarf;
 	struct function_copy copy;
-	/* 0 unless a line was asked for. */
-	int line;
 	const char *detail;
 	uint64_t semaphore;
+	/* The variables of all the function's blocks are wanted. */
+	bool covers_function;
 };
 
 static inline bool spot_is_return(const struct spot *spot)

@@ -7,11 +7,11 @@
 #include "symbols/convention.h"
 #include "symbols/machine.h"
 
-static void add_variable(struct scene *scene, Dwarf_Die *die)
+static void add_variable(struct scene *scene, Dwarf_Die *scope, Dwarf_Die *die)
 {
 	struct variable variable = { dwarf_diename(die), c_type_of_die(scene->image->arena, die),
 				     .is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter,
-				     .die = *die };
+				     .die = *die, *scope };
 
 	/* Go lists results among the parameters. */
 	if (die_flag(die, DW_AT_variable_parameter))
@@ -34,6 +34,11 @@ static Dwarf_Die copy_in(Dwarf_Die *scope, Dwarf_Die *original)
 	return *original;
 }
 
+static bool is_visible(const struct scene *scene, Dwarf_Die *block)
+{
+	return scene->spot.covers_function || dwarf_haspc(block, scene->spot.address) > 0;
+}
+
 /* A copy of a function leaves out the variables that it has lost, and may reorder the rest. */
 static void add_scope(struct scene *scene, Dwarf_Die *scope, int depth)
 {
@@ -41,9 +46,10 @@ static void add_scope(struct scene *scene, Dwarf_Die *scope, int depth)
 
 	FOR_EACH_DIE (original, &origin) {
 		if (is_variable(&original)) {
-			Dwarf_Die die = origin.addr == scope->addr ? original : copy_in(scope, &original);
+			Dwarf_Die die =
+				origin.addr == scope->addr ? original : copy_in(scope, &original);
 
-			add_variable(scene, &die);
+			add_variable(scene, scope, &die);
 		}
 	}
 	FOR_EACH_DIE (die, scope) {
@@ -51,10 +57,10 @@ static void add_scope(struct scene *scene, Dwarf_Die *scope, int depth)
 
 		if (origin.addr != scope->addr && is_variable(&die) &&
 		    !dwarf_hasattr(&die, DW_AT_abstract_origin))
-			add_variable(scene, &die);
+			add_variable(scene, scope, &die);
 		if (depth < DEEPEST_DECLARATION &&
 		    (tag == DW_TAG_GNU_formal_parameter_pack ||
-		     (tag == DW_TAG_lexical_block && dwarf_haspc(&die, scene->spot.address) > 0)))
+		     (tag == DW_TAG_lexical_block && is_visible(scene, &die))))
 			add_scope(scene, &die, depth + 1);
 	}
 }
@@ -80,7 +86,8 @@ static const char *first_register(struct storage storage)
 static bool apply_convention(struct scene *scene, struct buffer *places)
 {
 	Dwarf_Die *function = &scene->spot.copy.die;
-	struct calling_convention convention = convention_begin(scene->result, scene->image->is_kernel);
+	struct calling_convention convention =
+		convention_begin(scene->result, scene->image->is_kernel);
 
 	BUFFER_FOR_EACH (struct variable, variable, &scene->variables) {
 		if (!variable->is_parameter)
@@ -108,12 +115,14 @@ static void correct_for_entry(struct scene *scene)
 	if (is_called_as_declared(scene))
 		apply_convention(scene, &places);
 	BUFFER_FOR_EACH (struct variable, variable, &scene->variables) {
-		bool has_place = variable->is_parameter && index++ < BUFFER_COUNT(&places, struct storage);
+		bool has_place =
+			variable->is_parameter && index++ < BUFFER_COUNT(&places, struct storage);
 
 		if (variable_is_in_own_frame(&variable->die, &scene->spot.copy.outer))
-			variable->storage = has_place ? BUFFER_ELEMENTS(&places, struct storage)[index - 1]
-						      : storage_absent(scene->image->arena, UNAVAILABLE,
-								       variable->type->size);
+			variable->storage =
+				has_place ? BUFFER_ELEMENTS(&places, struct storage)[index - 1]
+					  : storage_absent(scene->image->arena, UNAVAILABLE,
+							   variable->type->size);
 	}
 }
 
@@ -125,9 +134,8 @@ static void add_from_dwarf(struct scene *scene)
 	if (!die_is_in_go(&spot->copy.die))
 		scene->result = c_type_of_die(scene->image->arena, &spot->copy.die);
 	add_scope(scene, &spot->copy.die, 0);
-	if (scene->vantage.is_entry ||
-	    (spot->kind == SPOT_ENTRY && copy_is_inlined(&spot->copy) &&
-	     function_is_optimized(&spot->copy.outer)))
+	if (scene->vantage.is_entry || (spot->kind == SPOT_ENTRY && copy_is_inlined(&spot->copy) &&
+					function_is_optimized(&spot->copy.outer)))
 		correct_for_entry(scene);
 }
 
@@ -210,5 +218,6 @@ bool parameters_wait_for_prologue(struct image *image, const struct spot *entry)
 		if (variable->is_parameter && variable_is_in_own_frame(&variable->die, &function))
 			has_any_in_frame = true;
 	}
-	return has_any_in_frame && !(is_called_as_declared(&scene) && apply_convention(&scene, &places));
+	return has_any_in_frame &&
+	       !(is_called_as_declared(&scene) && apply_convention(&scene, &places));
 }

@@ -12,7 +12,7 @@ struct variable {
 	/* Nothing says what it is: `type` is a guess, and it prints in hex. */
 	bool is_untyped;
 	/* Zeroed unless it is from DWARF. */
-	Dwarf_Die die;
+	Dwarf_Die die, scope;
 };
 
 struct scene {
