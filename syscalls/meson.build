@@ -21,6 +21,7 @@ families = [
   'ioctl',
   'ioctl_block',
   'ioctl_file',
+  'ioctl_handle',
   'ioctl_names_both',
   'ioctl_names_none',
   'ioctl_names_read',

@@ -362,6 +362,15 @@ const struct type *parse_type(struct parser *parser)
 		return type;
 	}
 
+	if (take(parser, "regardless")) {
+		struct type *type = type_create(parser, parse_type(parser));
+
+		if (type->kind != TYPE_POINTER || type->direction == DIRECTION_IN)
+			parser_fail(parser, "'regardless' goes before a pointer to an output");
+		type->is_written_regardless = true;
+		return type;
+	}
+
 	bool is_wide = take(parser, "wide");
 	for (enum direction direction = 0; direction < COUNT_OF(directions); direction++)
 		if (take(parser, directions[direction]))

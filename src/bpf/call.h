@@ -159,9 +159,9 @@ INLINE void run_plans(struct task_state *state, __u32 inputs, __u32 outputs)
 
 INLINE __u32 output_plan(const struct task_state *state, long result)
 {
-	if (!is_error(result))
-		return state->rule.plans[PHASE_SUCCESS];
-	return is_interruption(result) ? state->rule.plans[PHASE_INTERRUPTED] : PLAN_END;
+	if (is_error(result))
+		return state->rule.plans[PHASE_FAILURE];
+	return state->rule.plans[PHASE_SUCCESS];
 }
 
 INLINE __u64 slot_of(int number)

@@ -78,6 +78,8 @@ static inline bool spend_work(struct decoder *decoder, uint64_t work)
 const struct chunk *find_chunk(struct decoder *decoder, enum chunk_kind kind, uint64_t key);
 /* Points the object at what one side captured at its address, which may be nothing. */
 void fetch(struct decoder *decoder, struct object *object, enum chunk_kind side);
+/* Whether, in this view of the call, the kernel has written to where the pointer leads. */
+bool is_written(const struct decoder *decoder, const struct type *pointer);
 /* What `pointer`, which holds `address`, leads to in this view of the call. */
 struct object dereference(struct decoder *decoder, const struct object *pointer, uint64_t address);
 struct object part_of(const struct object *whole, const struct type *type, uint64_t offset);

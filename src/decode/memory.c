@@ -42,6 +42,15 @@ void fetch(struct decoder *decoder, struct object *object, enum chunk_kind side)
 	object->before = NULL;
 }
 
+bool is_written(const struct decoder *decoder, const struct type *pointer)
+{
+	if (decoder->phase == PHASE_ENTRY || pointer->direction == DIRECTION_IN)
+		return false;
+	if (pointer->direction == DIRECTION_INTERRUPTED)
+		return is_interruption(call_of(decoder->event->record)->result);
+	return decoder->phase == PHASE_SUCCESS || pointer->is_written_regardless;
+}
+
 struct object dereference(struct decoder *decoder, const struct object *pointer, uint64_t address)
 {
 	enum direction direction = pointer->type->direction;
@@ -60,7 +69,7 @@ struct object dereference(struct decoder *decoder, const struct object *pointer,
 		return target;
 	}
 	fetch(decoder, &target, CHUNK_INPUT);
-	if (direction == DIRECTION_IN || decoder->phase != PHASE_SUCCESS)
+	if (!is_written(decoder, pointer->type))
 		return target;
 
 	struct object at_entry = target;

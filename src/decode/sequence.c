@@ -155,6 +155,9 @@ void walk_sequence(struct decoder *decoder, const struct object *object)
 		decoder->sink->put(decoder->sink, &value);
 		value.is_cut = kind == TYPE_RECORDS ? !walk_records(decoder, object)
 						    : !walk_elements(decoder, object, length);
+		if (value.is_cut && kind == TYPE_ARRAY && object->status == CHUNK_FAULT)
+			value.number = object->address + object->captured -
+				       object->captured % element_size(object->type);
 		decoder->sink->close(decoder->sink, &value);
 	}
 	decoder->is_in_list = was_in_list;

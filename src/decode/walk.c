@@ -1,6 +1,7 @@
 /* Walks an object by its type, and gives its values to the sink. */
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "decode/decoder.h"
@@ -94,7 +95,7 @@ static bool walk_field(struct decoder *decoder, const struct object *whole,
 
 	if (!spend_work(decoder, WORK_OF_VALUE))
 		return false;
-	if (field->is_result && object.side != CHUNK_OUTPUT)
+	if (field->is_result && (object.side != CHUNK_OUTPUT || decoder->phase == PHASE_FAILURE))
 		return true;
 	if (field->type->kind == TYPE_ABSENT && field->name) {
 		walk(decoder, &object);
@@ -173,18 +174,34 @@ static void walk_target(struct decoder *decoder, const struct object *pointer, u
 		put_address(decoder, pointer, address);
 }
 
+static bool is_output_only(const struct type *type)
+{
+	return type->kind == TYPE_POINTER &&
+	       (type->direction == DIRECTION_OUT || type->direction == DIRECTION_INTERRUPTED);
+}
+
+/* Most failures write nothing, even where some do. */
+static bool shows_change(struct decoder *decoder, const struct object *pointer, uint64_t address)
+{
+	if (pointer->type->direction != DIRECTION_INOUT || !is_written(decoder, pointer->type) ||
+	    decoder->event->view == VIEW_CONTINUED)
+		return false;
+	if (decoder->phase == PHASE_SUCCESS)
+		return true;
+
+	struct object target = dereference(decoder, pointer, address);
+	return target.before && memcmp(target.before, target.bytes, target.captured) != 0;
+}
+
 static void walk_pointer(struct decoder *decoder, const struct object *pointer, uint64_t address)
 {
-	enum direction direction = pointer->type->direction;
 	enum phase phase = decoder->phase;
 
-	if (!address || (direction == DIRECTION_OUT && phase != PHASE_SUCCESS) ||
-	    (direction == DIRECTION_INTERRUPTED && phase != PHASE_INTERRUPTED)) {
+	if (!address || (is_output_only(pointer->type) && !is_written(decoder, pointer->type))) {
 		put_address(decoder, pointer, address);
 		return;
 	}
-	if (direction != DIRECTION_INOUT || phase != PHASE_SUCCESS ||
-	    decoder->event->view == VIEW_CONTINUED) {
+	if (!shows_change(decoder, pointer, address)) {
 		walk_target(decoder, pointer, address);
 		return;
 	}
@@ -251,24 +268,18 @@ static void decoder_init(struct decoder *decoder, const struct event *event,
 		decoder->cursors[kind] = decoder->first_chunk;
 	if (event->point)
 		return;
-	if (has_result(event) && !is_error(call->result))
-		decoder->phase = PHASE_SUCCESS;
-	else if (has_result(event) && is_interruption(call->result))
-		decoder->phase = PHASE_INTERRUPTED;
+	if (has_result(event))
+		decoder->phase = is_error(call->result) ? PHASE_FAILURE : PHASE_SUCCESS;
 }
 
 static bool is_in_view(const struct decoder *decoder, const struct type *type)
 {
-	bool is_only_output =
-		type->kind == TYPE_POINTER &&
-		(type->direction == DIRECTION_OUT || type->direction == DIRECTION_INTERRUPTED);
-
 	switch (decoder->event->view) {
 	case VIEW_BEGUN:
-		return !is_only_output;
+		return !is_output_only(type);
 	case VIEW_CONTINUED:
-		if (is_only_output && type->direction == DIRECTION_INTERRUPTED)
-			return decoder->phase == PHASE_INTERRUPTED;
+		if (type->kind == TYPE_POINTER && type->direction != DIRECTION_IN)
+			return is_written(decoder, type);
 		return type->has_output && decoder->phase == PHASE_SUCCESS;
 	default:
 		return true;

@@ -157,15 +157,17 @@ static op_index compile_copy(struct context context, const struct type *type, op
 	return emit_copy(context, type->length, limit_of(&context, type), element_size(type), next);
 }
 
-static bool is_copied_in(enum phase phase, enum direction direction)
+static bool is_copied_in(enum phase phase, const struct type *pointer)
 {
+	enum direction direction = pointer->direction;
+
 	switch (phase) {
 	case PHASE_ENTRY:
 		return direction != DIRECTION_OUT && direction != DIRECTION_INTERRUPTED;
 	case PHASE_SUCCESS:
 		return direction != DIRECTION_IN && direction != DIRECTION_INTERRUPTED;
-	case PHASE_INTERRUPTED:
-		return direction == DIRECTION_INTERRUPTED;
+	case PHASE_FAILURE:
+		return direction == DIRECTION_INTERRUPTED || pointer->is_written_regardless;
 	default:
 		return direction == DIRECTION_IN;
 	}
@@ -179,8 +181,8 @@ static bool is_for_inputs(enum phase phase)
 static op_index compile_pointer(struct context context, const struct type *type, op_index next)
 {
 	enum phase phase = context.compiler->phase;
-	bool is_input = is_copied_in(PHASE_ENTRY, type->direction);
-	bool is_copied = is_copied_in(phase, type->direction);
+	bool is_input = is_copied_in(PHASE_ENTRY, type);
+	bool is_copied = is_copied_in(phase, type);
 	struct operand address = place_scalar(&context);
 	struct context target = context;
 	op_index first = next;
@@ -209,7 +211,7 @@ static op_index compile_struct(struct context context, const struct type *type, 
 	for (uint32_t i = type->count; i-- > 0;) {
 		const struct field *field = &type->fields[i];
 
-		if (field->is_result && is_for_inputs(context.compiler->phase))
+		if (field->is_result && context.compiler->phase != PHASE_SUCCESS)
 			continue;
 		/* The entry skipped a result, so this is the first sight of its fds and pids. */
 		context.is_captured = is_captured || (field->is_result && context.is_copied);

@@ -14,6 +14,7 @@ core_sources += files(
   'scalar.c',
   'styles.c',
   'styles_file.c',
+  'styles_flags.c',
   'styles_netlink.c',
   'styles_process.c',
   'styles_socket.c',

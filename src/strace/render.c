@@ -103,13 +103,14 @@ void begin_argument(struct renderer *renderer, const struct node *node, bool is_
 		note_split(renderer);
 	if (!renderer->options->shows_argument_names || is_labelled)
 		return;
-	if (names && *names) {
-		buffer_append(renderer->out, names, strcspn(names, " "));
-		names += strcspn(names, " ");
-		renderer->argument_names = names + strspn(names, " ");
-	} else if (node->value.name) {
-		print_name(renderer->out, node->value.name);
+	if (!names || !*names) {
+		if (node->value.name)
+			render_label(renderer, node);
+		return;
 	}
+	buffer_append(renderer->out, names, strcspn(names, " "));
+	names += strcspn(names, " ");
+	renderer->argument_names = names + strspn(names, " ");
 	buffer_append_char(renderer->out, '=');
 }
 
@@ -176,12 +177,14 @@ void render_elements(struct renderer *renderer, const struct node *array, const 
 {
 	uint32_t left = renderer->is_abbreviated ? renderer->options->string_limit : UINT32_MAX;
 	bool is_cut = array->value.is_cut;
+	uint64_t unreadable = array->value.number;
 
 	for_each_child (element, &renderer->tree, array) {
 		if (!can_print(renderer, body, element))
 			continue;
 		if (!left--) {
 			is_cut = true;
+			unreadable = 0;
 			break;
 		}
 		render_comma(renderer);
@@ -193,6 +196,11 @@ void render_elements(struct renderer *renderer, const struct node *array, const 
 	if (is_cut) {
 		render_comma(renderer);
 		PRINT_LITERAL(renderer->out, "...");
+	}
+	if (unreadable) {
+		PRINT_LITERAL(renderer->out, " /* ");
+		render_address(renderer, unreadable);
+		PRINT_LITERAL(renderer->out, " */");
 	}
 }
 

@@ -20,6 +20,18 @@ style_function *find_style(const char *name)
 	return NULL;
 }
 
+void render_spelling(struct renderer *renderer, const char *prefix, const char *name)
+{
+	bool is_comment = constant_style(renderer) == CONSTANTS_VERBOSE;
+
+	if (constant_style(renderer) == CONSTANTS_RAW)
+		return;
+	buffer_append_string(renderer->out, is_comment ? " /* " : "");
+	buffer_append_string(renderer->out, prefix);
+	buffer_append_string(renderer->out, name);
+	buffer_append_string(renderer->out, is_comment ? " */" : "");
+}
+
 void style_address(struct renderer *renderer, struct node *node)
 {
 	render_address(renderer, node->value.is_target ? node->value.address : node->value.number);
@@ -75,6 +87,14 @@ void style_named(struct renderer *renderer, struct node *node)
 	renderer->is_spelling = true;
 	render_value(renderer, node);
 	renderer->is_spelling = was_spelling;
+}
+
+void style_octal(struct renderer *renderer, struct node *node)
+{
+	struct node number = *node;
+
+	number.meaning = MEANING_OCTAL;
+	render_integer(renderer, &number);
 }
 
 void style_plain(struct renderer *renderer, struct node *node)

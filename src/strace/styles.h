@@ -28,9 +28,12 @@
 	X(netlink_body) /* a header in braces, and then its attributes */ \
 	X(netlink_text) /* an attribute's string, cut if it has no NUL */ \
 	X(node_mask) /* a set of `maxnode` NUMA nodes, as words */ \
+	X(octal) /* as `%#03o` */ \
 	X(option_value) /* a socket option's, as `[1]` or as data */ \
 	X(padded_hex) /* as `%#0*x`, as wide as its type */ \
+	X(parts) /* flags, of which -X gives each masked field by itself */ \
 	X(plain) /* with no rule, and no brackets around it */ \
+	X(resized) /* a struct up to its first field, with what the call changed that to */ \
 	X(scope_id) /* an IPv6 address's, which may be an interface */ \
 	X(shifts) /* a small bitset, as `1<<A|1<<B` */ \
 	X(shifts_from_one) /* the same, as `1<<(A-1)` */ \
@@ -39,7 +42,6 @@
 	X(syscall) /* a number, as `__NR_name` */ \
 	X(task_name) /* a string, cut where the kernel cuts a name */ \
 	X(terminal_characters) /* c_cc, with its indexes */ \
-	X(terminal_control) /* c_cflag, with its input speed shifted */ \
 	X(ticks) /* clock ticks, and the seconds that they make */ \
 	X(unbracketed) /* a list, with no brackets if it has one element */ \
 	X(undecoded) /* the bytes that it was decoded from, as a string */ \
@@ -54,5 +56,8 @@
 
 #define DECLARE_STYLE(name) style_function style_##name;
 STYLES(DECLARE_STYLE)
+
+/* What follows a number, if that was printed: its name by itself, as a comment, or not at all. */
+void render_spelling(struct renderer *renderer, const char *prefix, const char *name);
 
 style_function *find_style(const char *name);

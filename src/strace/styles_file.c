@@ -5,10 +5,10 @@
 #include <time.h>
 
 #include "output/print.h"
+#include "strace/expand.h"
 #include "strace/styles.h"
 
 enum {
-	INPUT_SPEED_BITS = 0x100f << 16,
 	DATE_TEXT_SIZE = 64
 };
 
@@ -56,13 +56,14 @@ void style_terminal_characters(struct renderer *renderer, struct node *node)
 
 	buffer_append_char(out, '[');
 	for_each_child (character, &renderer->tree, node) {
+		bool has_name = character->value.name && character->value.name->text[0] == 'V';
+
 		render_comma(renderer);
 		buffer_append_char(out, '[');
-		if (character->value.name && character->value.name->text[0] == 'V' &&
-		    constant_style(renderer) != CONSTANTS_RAW)
-			print_name(out, character->value.name);
-		else
+		if (!has_name || constant_style(renderer) != CONSTANTS_NAMED)
 			print_unsigned(out, index);
+		if (has_name)
+			render_spelling(renderer, "", character->value.name->text);
 		PRINT_LITERAL(out, "]=");
 		style_hex(renderer, character);
 		index++;
@@ -70,23 +71,21 @@ void style_terminal_characters(struct renderer *renderer, struct node *node)
 	buffer_append_char(out, ']');
 }
 
-void style_terminal_control(struct renderer *renderer, struct node *node)
+void style_resized(struct renderer *renderer, struct node *node)
 {
-	struct flag_iterator flags = { .set = node->constants, .value = node->value.number };
-	struct buffer *out = renderer->out;
-	size_t start = out->size;
+	const struct tree *tree = &renderer->tree;
+	const struct node *after = node_or_null(tree, node->changed);
+	struct node *size = node_or_null(tree, node->first_child);
+	struct node *new_size = after ? node_or_null(tree, after->first_child) : NULL;
 
-	for (const struct constant *flag; flags.set && (flag = flag_next(&flags));) {
-		bool is_input_speed = flag->mask == INPUT_SPEED_BITS && flag->name.length;
-
-		buffer_append(out, "|", out->size > start);
-		/* An input speed's name is that of an output speed, after an I. */
-		buffer_append_string(out, flag->name.text + is_input_speed);
-		buffer_append_string(out, is_input_speed ? "<<IBSHIFT" : "");
-	}
-	if (flags.value & ~flags.named_bits) {
-		buffer_append_char(out, '|');
-		print_in_radix(out, flags.value & ~flags.named_bits, 16);
+	buffer_append_char(renderer->out, '{');
+	if (!size || !size->value.name)
+		return;
+	render_label(renderer, size);
+	render_plain(renderer, size);
+	if (new_size && new_size->value.number != size->value.number) {
+		PRINT_LITERAL(renderer->out, " => ");
+		render_plain(renderer, new_size);
 	}
 }
 

@@ -15,17 +15,6 @@ enum {
 	WORD_TEXT_SIZE = 64
 };
 
-void style_capabilities(struct renderer *renderer, struct node *node)
-{
-	if (!node->child_count)
-		buffer_append_char(renderer->out, '0');
-	for_each_child (capability, &renderer->tree, node) {
-		PRINT_LITERAL(renderer->out, "1<<");
-		style_bare(renderer, capability);
-		buffer_append(renderer->out, "|", capability->next != NO_NODE);
-	}
-}
-
 void style_date(struct renderer *renderer, struct node *node)
 {
 	time_t seconds = (time_t)node->value.number;
@@ -41,12 +30,10 @@ void style_errno(struct renderer *renderer, struct node *node)
 	int64_t number = (int32_t)node->value.number;
 	const char *name = error_name((int)MIN(labs(number), INT32_MAX)).name;
 
-	if (!name || !number) {
+	if (!name || !number || constant_style(renderer) != CONSTANTS_NAMED)
 		print_signed(renderer->out, number);
-		return;
-	}
-	buffer_append(renderer->out, "-", number < 0);
-	buffer_append_string(renderer->out, name);
+	if (name && number)
+		render_spelling(renderer, number < 0 ? "-" : "", name);
 }
 
 void style_interrupted_call(struct renderer *renderer, struct node *node)
@@ -71,8 +58,14 @@ void style_node_mask(struct renderer *renderer, struct node *node)
 	const struct node *member = node_or_null(tree, node->first_child);
 	uint64_t width = 8 * (uint64_t)renderer->event->abi->layout->word_size;
 	uint64_t bits = limit ? MAX(limit->value.number, 1) - 1 : 0;
-	uint64_t shown = MIN(bits, renderer->options->limits.elements);
+	uint64_t shown =
+		MIN(bits, renderer->is_abbreviated ? renderer->options->string_limit * width
+						   : renderer->options->limits.elements);
 
+	if (!bits) {
+		style_address(renderer, node);
+		return;
+	}
 	buffer_append_char(renderer->out, '[');
 	for (uint64_t first = 0; first < shown && !node->value.is_cut; first += width) {
 		uint64_t word = 0;
@@ -101,12 +94,10 @@ void style_syscall(struct renderer *renderer, struct node *node)
 	const struct syscall *syscall =
 		number < SYSCALL_NUMBERS ? renderer->event->abi->syscalls[number] : NULL;
 
-	if (!syscall || constant_style(renderer) == CONSTANTS_RAW) {
+	if (!syscall || constant_style(renderer) != CONSTANTS_NAMED)
 		print_unsigned(renderer->out, number);
-		return;
-	}
-	PRINT_LITERAL(renderer->out, "__NR_");
-	print_name(renderer->out, &syscall->name);
+	if (syscall)
+		render_spelling(renderer, "__NR_", syscall->name.text);
 }
 
 void style_task_name(struct renderer *renderer, struct node *node)

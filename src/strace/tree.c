@@ -56,6 +56,7 @@ static void close_container(struct value_sink *sink, const struct value *value)
 	struct node *node = node_at(tree, tree->open);
 
 	node->value.is_cut = value->is_cut;
+	node->value.number = value->number;
 	tree->open = node->parent;
 }
 

@@ -106,6 +106,8 @@ struct type {
 	bool is_name;
 	/* For a pointer: it is no value of the program's, but says where `inner` is. */
 	bool is_place;
+	/* For a pointer: a call that fails may write there too. */
+	bool is_written_regardless;
 	enum meaning meaning;
 	enum direction direction;
 	const struct constant_set *constants;

@@ -51,7 +51,10 @@ struct value {
 
 struct value_sink {
 	void (*put)(struct value_sink *sink, const struct value *value);
-	/* Ends the innermost struct or array. Only here is `is_cut` known for it. */
+	/*
+	 * Ends the innermost struct or array. Only here is `is_cut` known for it, and for an array
+	 * that runs into unreadable memory, the address of that in `number`.
+	 */
 	void (*close)(struct value_sink *sink, const struct value *value);
 	bool takes_complements;
 	/* It wants what the kernel neither reads nor writes, too. */

@@ -79,7 +79,7 @@ struct op {
 enum phase {
 	PHASE_ENTRY,
 	PHASE_SUCCESS,
-	PHASE_INTERRUPTED,
+	PHASE_FAILURE,
 	/* At exit, the inputs again, where a page was not yet faulted in at entry. */
 	PHASE_RETRY,
 	PHASE_COUNT,

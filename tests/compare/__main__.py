@@ -46,7 +46,9 @@ def known_commands(wants_calls: bool) -> dict[str, list[str]]:
     """By the program that each needs."""
     if wants_calls:
         built = sorted((BUILD / "tests/programs/calls").iterdir())
-        return {path.name: [str(path)] for path in built if not path.suffix}
+        # A task can have only one ptracer.
+        return {path.name: [str(path)] for path in built
+                if not path.suffix and path.name != "ptrace"}
     scripts = PROGRAMS | (GUEST_PROGRAMS if "CALLTAP_GUEST" in os.environ else {})
     return {name: ["sh", "-c", script] for name, script in scripts.items()}
 
@@ -100,8 +102,7 @@ def main() -> None:
             comparison = compare(find_program(arguments.calltap), strace, arguments.flags,
                                  command, Path(tempfile.mkdtemp(dir=scratch)))
             print_share(name, comparison)
-            overall.equal += comparison.equal
-            overall.differences += comparison.differences
+            overall.add(comparison)
 
     counts = Counter(call_name(theirs or ours) for theirs, ours in overall.differences)
     for name, count in counts.most_common():

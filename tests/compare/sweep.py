@@ -5,8 +5,10 @@ from pathlib import Path
 
 DESCRIPTIONS = Path(__file__).resolve().parents[2] / "syscalls"
 POINTER = re.compile(r"\b(in|out|inout|update|interrupted|address)\b")
-# The filter lets these through.
-LEFT_OUT = {"exit_group", "uprobe", "uretprobe"}
+LENGTH = re.compile("size|len|cnt|count|^nr|^n$|maxnode")
+# The filter lets the first three through. For the rest, a result of 0 means a new task or program.
+LEFT_OUT = {"exit_group", "uprobe", "uretprobe", "clone", "clone3", "fork", "vfork", "execve",
+            "execveat"}
 FIRST_PSEUDO_NUMBER = 512
 ALL_ONES = 2**64 - 1
 
@@ -51,23 +53,24 @@ def usual_value(parameter: str, pattern: str) -> Argument:
         return pattern
     if name in ("sigsetsize", "sizemask"):
         return 8
-    return 200 if re.search("size|len", name) else 0 if "flag" in name else 2
+    return 200 if re.search("size|len", name) else 0 if "flag" in name else 1
 
 
 def other_values(parameter: str) -> list[int]:
-    kind = parameter.split(":", 1)[1]
+    name, kind = parameter.split(":", 1)
     if POINTER.search(expand(kind, ("type",))):
         return [0, 1]
     constants = re.findall(r"= (0x\w+|[1-9]\d*)(?:,| })", expand(kind, ("type", "enum", "flags")))
-    return sorted({0, 1 << 30, ALL_ONES, *(int(constant, 0) for constant in constants)})
+    extremes = {1 << 30, ALL_ONES} if constants or not LENGTH.search(name) else set()
+    return sorted({0, 1, *extremes, *(int(constant, 0) for constant in constants)})
 
 
 def variations(declaration: str) -> Iterator[list[Argument]]:
     texts = parameters(declaration)
-    for pattern in ("zeros", "counting"):
+    for pattern in ("letters", "zeros", "counting"):
         usual = [usual_value(text, pattern) for text in texts] + [0] * (6 - len(texts))
         yield usual
-        for index, text in enumerate(texts):
+        for index, text in enumerate(texts if pattern != "letters" else []):
             for value in other_values(text):
                 yield [*usual[:index], value, *usual[index + 1:]]
 

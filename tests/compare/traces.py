@@ -12,7 +12,12 @@ from itertools import zip_longest
 from pathlib import Path
 
 UNFINISHED = re.compile(r" <(unfinished|pid changed to \d+) \.\.\.>$")
+PADDING = re.compile(r"\) += ")
 RESUMED = re.compile(r"<\.\.\. \w+ resumed>")
+
+
+class Joined(str):
+    """The halves of a call, put together. Its result is not in the column that it would be in."""
 
 
 @dataclass
@@ -20,6 +25,10 @@ class Comparison:
     equal: int = 0
     # strace's line and calltap's. One is empty where the other tracer has no such line.
     differences: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(self, other: "Comparison") -> None:
+        self.equal += other.equal
+        self.differences += other.differences
 
     @property
     def total(self) -> int:
@@ -37,16 +46,22 @@ def lines_by_thread(path: Path) -> dict[str, list[str]]:
         own = threads[tid]
         if RESUMED.match(line) and tid in halves:
             index = halves.pop(tid)
-            own[index] = re.sub(r"\) +=", ") =", own[index] + RESUMED.sub("", line, 1))
+            own[index] = Joined(own[index] + RESUMED.sub("", line, 1))
             continue
         if UNFINISHED.search(line):
             halves[tid] = len(own)
-        own.append(re.sub(r"\) +=", ") =", UNFINISHED.sub("", line)))
+        own.append(UNFINISHED.sub("", line))
     return threads
 
 
 def call_name(line: str) -> str:
     return re.split(r"[({]", line, maxsplit=1)[0]
+
+
+def are_equal(expected: str, actual: str) -> bool:
+    if isinstance(expected, Joined) or isinstance(actual, Joined):
+        return PADDING.sub(") = ", expected) == PADDING.sub(") = ", actual)
+    return expected == actual
 
 
 def compare_thread(expected: list[str], actual: list[str], comparison: Comparison) -> None:
@@ -57,7 +72,7 @@ def compare_thread(expected: list[str], actual: list[str], comparison: Compariso
         spans = [span[1:] for span in SequenceMatcher(None, *names, autojunk=False).get_opcodes()]
     for start, end, other_start, other_end in spans:
         for pair in zip_longest(expected[start:end], actual[other_start:other_end], fillvalue=""):
-            if pair[0] == pair[1]:
+            if are_equal(*pair):
                 comparison.equal += 1
             else:
                 comparison.differences.append(pair)

@@ -24,11 +24,6 @@ for place; do
 done
 """
 FIRST_PSEUDO_NUMBER = 512
-NEVER_MADE = {
-    "rt_sigreturn",  # needs a signal frame; test_tasks.py has it
-    "uretprobe",  # kills a caller that is not the kernel's trampoline
-    "vfork",  # the child would return through the parent's stack frames
-}
 MADE_ONLY_IN_GUESTS = {"sync", "vhangup"}
 
 
@@ -154,4 +149,4 @@ def test_i386_makes_its_multiplexed_and_split_calls(i386: dict[str, Run]) -> Non
 def test_every_call_is_made(native: dict[str, Run]) -> None:
     rows = re.findall(r"^\t(\w+) +(\d+) ", (ROOT / "syscalls/numbers.def").read_text(), re.M)
     names = {name for name, number in rows if int(number) < FIRST_PSEUDO_NUMBER}
-    assert names - traced_names(native) == NEVER_MADE | (set() if GUEST else MADE_ONLY_IN_GUESTS)
+    assert names - traced_names(native) == (set() if GUEST else MADE_ONLY_IN_GUESTS)

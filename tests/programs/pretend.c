@@ -2,8 +2,8 @@
  * Makes the calls that a file lists, as nobody and under a filter that lets none of them run. Each
  * seems to succeed, so a tracer decodes its outputs too.
  *
- * A line has a call's number and six arguments, in hex. The argument `zeros` points to zeros, and
- * `counting` to the 32-bit numbers 1, 2, 3 and so on.
+ * A line has a call's number and six arguments, in hex. The argument `zeros` points to zeros,
+ * `counting` to the 32-bit numbers 1, 2, 3 and so on, and `letters` to a long word.
  */
 #include <err.h>
 #include <linux/filter.h>
@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -25,7 +26,17 @@ enum {
 };
 
 static uint32_t zeros[PATTERN_WORDS], counting[PATTERN_WORDS];
+static char letters[PATTERN_WORDS] = "AbcdefghijklmnopqrstuvwxyzAbcdefghijklmnopqrstuvwxyz";
 static unsigned long words[MOST_WORDS];
+
+static unsigned long value_of(const char *word)
+{
+	if (!strcmp(word, "zeros"))
+		return (unsigned long)zeros;
+	if (!strcmp(word, "counting"))
+		return (unsigned long)counting;
+	return !strcmp(word, "letters") ? (unsigned long)letters : strtoul(word, NULL, 16);
+}
 
 static size_t read_words(const char *path)
 {
@@ -36,9 +47,7 @@ static size_t read_words(const char *path)
 	if (!file)
 		err(EXIT_FAILURE, "%s", path);
 	while (count < MOST_WORDS && fscanf(file, "%31s", word) == 1)
-		words[count++] = !strcmp(word, "zeros")	     ? (unsigned long)zeros
-				 : !strcmp(word, "counting") ? (unsigned long)counting
-							     : strtoul(word, NULL, 16);
+		words[count++] = value_of(word);
 	fclose(file);
 	return count;
 }
@@ -65,10 +74,10 @@ int main(int argc, char **argv)
 
 	size_t count = read_words(argv[1]);
 
-	/* BPF cannot fault a page in at the exit of a call. */
-	memset(zeros, 0, sizeof(zeros));
 	for (uint32_t i = 0; i < PATTERN_WORDS; i++)
 		counting[i] = i + 1;
+	/* On some kernels BPF cannot fault a page in. */
+	mlockall(MCL_CURRENT);
 	refuse_all_but_exit();
 	for (const unsigned long *call = words; call + WORDS_PER_CALL <= words + count;
 	     call += WORDS_PER_CALL)

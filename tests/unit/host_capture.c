@@ -144,9 +144,7 @@ void host_trace(const struct host_call *call, const struct limits *limits, struc
 	run_plan(&capture, first_ops[PHASE_ENTRY], CHUNK_INPUT);
 	if (call->act)
 		call->act();
-	if (!is_error(call->result))
-		run_plan(&capture, first_ops[PHASE_SUCCESS], CHUNK_OUTPUT);
-	else if (is_interruption(call->result))
-		run_plan(&capture, first_ops[PHASE_INTERRUPTED], CHUNK_OUTPUT);
+	run_plan(&capture, first_ops[is_error(call->result) ? PHASE_FAILURE : PHASE_SUCCESS],
+		 CHUNK_OUTPUT);
 	write_captured(&record, (struct event){ .abi = call->abi, call->syscall }, format, out);
 }

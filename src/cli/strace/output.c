@@ -190,9 +190,10 @@ static struct error *settle(struct options *options)
 	if (output && options->command && !options->flags.has_quiet)
 		strace->quiet = QUIET_ATTACH | QUIET_PERSONALITY;
 	strace->has_task_files &= output != NULL;
-	options->live.omits_names = !strace->shows_paths && !strace->shows_comms &&
-				    !(strace->details & DETAILS_OF_FILES) &&
-				    !options->live.filter.paths.names.size;
+	/* Under -v, an fd's name tells which struct the bpf call has filled. */
+	options->live.omits_names =
+		!strace->shows_paths && !strace->shows_comms && !strace->abbreviated.has_list &&
+		!(strace->details & DETAILS_OF_FILES) && !options->live.filter.paths.names.size;
 	strace->is_on_stderr = !output;
 	strace->pid_prefix = choose_prefix(options);
 	return NULL;

@@ -73,6 +73,19 @@ static int load_program(void)
 		       .insns = POINTER(code), .license = POINTER("BSD"), .prog_name = "seven");
 }
 
+static void rejected_program(void)
+{
+	struct bpf_insn code = { .code = BPF_JMP | BPF_EXIT };
+	char log[256] = "stale";
+
+	COMMAND(PROG_LOAD, log_buf,
+		text("prog_type: SOCKET_FILTER, insn_cnt: 1, insns: [{ code: JMP|K|EXIT }], "
+		     "license: \"BSD\", log_level: 1, log_size: 256, log_buf: \"<*>0: <*>"),
+		.prog_type = BPF_PROG_TYPE_SOCKET_FILTER, .insn_cnt = 1, .insns = POINTER(&code),
+		.license = POINTER("BSD"), .log_level = 1, .log_size = sizeof(log),
+		.log_buf = POINTER(log));
+}
+
 static void programs(void)
 {
 	char packet[] = "0123456789abcdef", info[4];
@@ -149,6 +162,7 @@ int main(void)
 {
 	maps();
 	programs();
+	rejected_program();
 	attaching();
 	finding();
 	newer_forms();

@@ -1,7 +1,8 @@
-/* Calls that never succeed, or never return. */
+/* Calls that never succeed, never return, or return in an unusual way. */
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -54,6 +55,58 @@ static void interrupted_pause(void)
 }
 #endif
 
+/* These calls cannot go through syscall(), so only their marker does. */
+static void mark_from_handler(int number, siginfo_t *info, void *context)
+{
+	(void)number, (void)info, (void)context;
+	mark_next_call();
+}
+
+static void return_from_handler(void)
+{
+	struct sigaction action = { .sa_sigaction = mark_from_handler, .sa_flags = SA_SIGINFO };
+	sigset_t blocked;
+
+	sigemptyset(&blocked);
+	sigaddset(&blocked, SIGHUP);
+	REQUIRE(!sigprocmask(SIG_SETMASK, &blocked, NULL) && !sigaction(SIGUSR2, &action, NULL));
+	REQUIRE(!kill(getpid(), SIGUSR2));
+	puts("rt_sigreturn(mask: [HUP]) = 0");
+	fflush(stdout);
+}
+
+#if defined(__x86_64__) || defined(__i386__)
+static void borrow_memory(void)
+{
+	mark_next_call();
+
+	pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+
+	if (!child)
+		_exit(0);
+	REQUIRE(waitpid(child, NULL, 0) == child);
+	printf("vfork() = %d\n", child);
+	fflush(stdout);
+}
+#endif
+
+#ifdef NR_uretprobe
+/* A kernel that has the call kills whoever makes it from outside its trampoline. */
+static void pose_as_trampoline(void)
+{
+	pid_t child = fork();
+
+	if (!child) {
+		prctl(PR_SET_DUMPABLE, 0);
+		TRACED(uretprobe);
+		_exit(0);
+	}
+	REQUIRE(waitpid(child, NULL, 0) == child);
+	puts("uretprobe() = <*>");
+	fflush(stdout);
+}
+#endif
+
 int main(void)
 {
 	TRACED(restart_syscall);
@@ -64,6 +117,13 @@ int main(void)
 #endif
 	exit_from_child("exit", NR_exit);
 	exit_from_child("exit_group", NR_exit_group);
+	return_from_handler();
+#if defined(__x86_64__) || defined(__i386__)
+	borrow_memory();
+#endif
+#ifdef NR_uretprobe
+	pose_as_trampoline();
+#endif
 #ifdef NR_pause
 	interrupted_pause();
 #endif

@@ -18,9 +18,14 @@ enum {
 static const char *last_name;
 static long last_result;
 
-long traced(const char *name, long number, long a, long b, long c, long d, long e, long f)
+void mark_next_call(void)
 {
 	syscall(NR_close, MARKER_FD);
+}
+
+long traced(const char *name, long number, long a, long b, long c, long d, long e, long f)
+{
+	mark_next_call();
 
 	long result = syscall(number, a, b, c, d, e, f);
 	last_result = result == -1 ? -errno : result;

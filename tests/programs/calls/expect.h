@@ -21,6 +21,8 @@
 	traced(#name, NR_##name, AS_REGISTERS_OF(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0, 0))
 #define AS_REGISTERS_OF(...) AS_REGISTERS(__VA_ARGS__)
 long traced(const char *name, long number, long a, long b, long c, long d, long e, long f);
+/* For a call that TRACED cannot make. The program prints the line that it expects. */
+void mark_next_call(void);
 
 /* The last TRACED call shows these arguments, and its result as a number or an errno. */
 #define EXPECT(...) expect_call(NULL, __VA_ARGS__)

@@ -61,6 +61,11 @@ static void handles(void)
 		       "%u, handle_type: %d, f_handle: \"<*> }, mnt_id: %d, flag: SYMLINK_FOLLOW",
 		       handle.size, handle.type, mount_id);
 
+	handle = (typeof(handle)){ 0 };
+	TRACED(name_to_handle_at, AT_FDCWD, "new", &handle, &mount_id, 0);
+	EXPECT("dfd: CWD, name: \"new\", handle: { handle_bytes: 0 }%s, mnt_id: %p",
+	       handle.size ? text(" => { handle_bytes: %u }", handle.size) : "", (void *)&mount_id);
+
 	handle = (typeof(handle)){ 3, 1, "abcdef" };
 	TRACED(name_to_handle_at, AT_FDCWD, "absent", &handle, NULL, 0x11);
 	EXPECT("dfd: CWD, name: \"absent\", handle: { handle_bytes: 3 }, flag: "

@@ -15,6 +15,7 @@ call_programs = [
   'ioctl',
   'ioctl_block',
   'ioctl_file',
+  'ioctl_handle',
   'ioctl_terminal',
   'ipc',
   'keys',

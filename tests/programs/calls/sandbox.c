@@ -91,13 +91,17 @@ static void security_modules(void)
 		EXPECT("ids: [<*>CAPABILITY<*>], size: 1024 => %u", size);
 	else
 		EXPECT("ids: %p, size: 1024", (void *)room);
+	size = 1;
+	TRACED(lsm_list_modules, room, &size, 0);
+	EXPECT("ids: %p, size: 1%s", (void *)room, size == 1 ? "" : text(" => %u", size));
 
 	size = sizeof(room);
 	if (TRACED(lsm_get_self_attr, ATTRIBUTE_CURRENT, room, &size, 0) > 0)
 		EXPECT("attr: CURRENT, ctx: [{ id: <*>, ctx: \"%s\" }<*>], size: 1024 => %u",
 		       (char *)(room + 4), size);
 	else
-		EXPECT("attr: CURRENT, ctx: %p, size: 1024", (void *)room);
+		EXPECT("attr: CURRENT, ctx: %p, size: 1024%s", (void *)room,
+		       size == sizeof(room) ? "" : text(" => %u", size));
 
 	TRACED(lsm_set_self_attr, ATTRIBUTE_CURRENT, &context, sizeof(context), 1);
 	EXPECT("attr: CURRENT, ctx: { id: SELINUX, len: 40, ctx_len: 6, ctx: \"label\" }, "
