@@ -12,8 +12,8 @@ add_project_arguments(
   '-D_FILE_OFFSET_BITS=64',
   # Initializers leave out what is zero.
   '-Wno-missing-field-initializers',
-  # GCC would clear each small struct with `rep stos`, whose start-up costs more than the rest.
-  meson.get_compiler('c').get_supported_arguments('-mstringop-strategy=libcall'),
+  # On x86, GCC's generic tuning clears each small struct with `rep stos`, which is slow to start.
+  meson.get_compiler('c').get_supported_arguments('-mtune=skylake'),
   language: 'c',
 )
 

@@ -49,9 +49,8 @@ struct error *task_files_check(const char *prefix)
 	return NULL;
 }
 
-static void close_file(struct task_files *files, struct task_file *file)
+static void close_file(struct task_file *file)
 {
-	HASH_DEL(files->open, file);
 	destination_close(&file->destination);
 	free(file->path);
 	free(file);
@@ -59,8 +58,15 @@ static void close_file(struct task_files *files, struct task_file *file)
 
 void task_files_destroy(struct task_files *files)
 {
-	while (files && files->open)
-		close_file(files, files->open);
+	if (!files)
+		return;
+
+	struct task_file *file = files->open;
+	HASH_CLEAR(hh, files->open);
+	for (struct task_file *following; file; file = following) {
+		following = file->hh.next;
+		close_file(file);
+	}
 	free(files);
 }
 
@@ -98,7 +104,8 @@ static struct error *end_file(struct task_files *files, uint32_t tid)
 		return NULL;
 	files->pending -= file->destination.pending.size;
 	TRY(destination_flush(&file->destination));
-	close_file(files, file);
+	HASH_DEL(files->open, file);
+	close_file(file);
 	return NULL;
 }
 
