@@ -28,6 +28,7 @@ INLINE void show_sleeping_call(struct task_struct *task, const struct task_state
 	identify(own->task, &state->capture.record.head);
 	forget_paths(state);
 	begin_record(state, task, CALL_NO_START | CALL_FOUND);
+	add_stack_of_sleeper(state, &run);
 	capture_instruction(&state->capture, regs);
 	if (start_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END))
 		REPEAT_UNTIL(step_other_task, &run);

@@ -32,6 +32,13 @@ int on_return(const __u64 *arguments)
 	return 0;
 }
 
+SEC("tp_btf/sys_exit")
+int on_mapping(const __u64 *arguments)
+{
+	watch_mappings(arguments[1]);
+	return 0;
+}
+
 SEC("tp_btf/sched_process_exit")
 int on_task_end(void)
 {
@@ -54,6 +61,13 @@ SEC("tracepoint")
 int classic_return(const struct trace_event_raw_sys_exit *event)
 {
 	exit_syscall(current_regs(), event->ret);
+	return KEEP_EVENT;
+}
+
+SEC("tracepoint")
+int classic_mapping(const struct trace_event_raw_sys_exit *event)
+{
+	watch_mappings(event->ret);
 	return KEEP_EVENT;
 }
 

@@ -1,6 +1,7 @@
 /* io_uring operations, each traced like a call that begins when submitted and ends at its CQE. */
 #pragma once
 
+#include "bpf/stack.h"
 #include "bpf/task_hooks.h"
 
 enum {
@@ -127,6 +128,7 @@ INLINE void submit_operation(__u64 request)
 	look_up_rule(state, is_compat, RING_OPERATION_SLOT);
 	forget_paths(state);
 	begin_record(state, task, CALL_RING_OPERATION);
+	add_stack(state, 0, false);
 	run_operation_plans(operation, state->rule.plans[PHASE_ENTRY], PLAN_END);
 
 	/* Only its failure will be heard of, as a completion by itself. */

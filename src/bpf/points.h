@@ -118,7 +118,10 @@ INLINE void hit_in_user(void *registers)
 	}
 
 	struct capture *capture = &hit->capture;
-	if (begin_hit(hit, task, bpf_get_attach_cookie(registers), registers, 0))
+	bool has_plan = begin_hit(hit, task, bpf_get_attach_cookie(registers), registers, 0);
+
+	add_stack(hit, registers, false);
+	if (has_plan)
 		REPEAT_UNTIL(step_user_hit, &capture);
 	if (send_hit(hit))
 		brake(capture->record.head.tid, capture->sent_bytes);
@@ -135,7 +138,10 @@ INLINE void hit_in_kernel(void *context, const void *values)
 		return;
 
 	struct capture *capture = &hit->capture;
-	if (begin_hit(hit, task, bpf_get_attach_cookie(context), values, CALL_ON_CPU))
+	bool has_plan = begin_hit(hit, task, bpf_get_attach_cookie(context), values, CALL_ON_CPU);
+
+	add_stack(hit, context, true);
+	if (has_plan)
 		REPEAT_UNTIL(step_kernel_hit, &capture);
 	/* The kernel may hold any lock here, so the task cannot be braked. */
 	if (send_hit(hit) && control.is_holding)

@@ -56,6 +56,8 @@ struct task_state {
 	__u8 is_hidden;
 	/* User space has heard of the task, and so must hear of its end. */
 	__u8 has_sent;
+	/* Of enum stack_flag. */
+	__u8 stack_flags;
 	__u64 task;
 	__u32 kernel_tid;
 	/* It is counted in `live_tasks`. */

@@ -3,6 +3,7 @@
 
 #include "bpf/call.h"
 #include "bpf/prefilter.h"
+#include "bpf/stack.h"
 #include "bpf/tallies.h"
 
 INLINE void set_stage(struct task_state *state, enum stage stage)
@@ -78,6 +79,7 @@ INLINE void enter_syscall(const struct pt_regs *regs, int number)
 		}
 	}
 	begin_record(state, task, 0);
+	add_stack_at_entry(state);
 	capture_instruction(&state->capture, regs);
 	start_cpu_clock(task);
 	run_plans(state, state->rule.plans[PHASE_ENTRY], PLAN_END);
@@ -100,6 +102,7 @@ INLINE bool recover_entry(struct task_state *state, const struct task_struct *ta
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
 	begin_record(state, task, CALL_NO_START | (is_trapped ? CALL_NO_RESULT : 0));
+	add_stack_at_entry(state);
 	capture_instruction(&state->capture, regs);
 	return true;
 }
@@ -166,6 +169,7 @@ INLINE void finish_call(struct task_state *state, long result)
 	if (off_cpu)
 		capture_key(&state->capture, CHUNK_OFF_CPU, off_cpu);
 
+	add_stack_at_exit(state);
 	state->capture.registers[REGISTER_RESULT] = result;
 	run_plans(state, late_plan(state, result), output_plan(state, result));
 

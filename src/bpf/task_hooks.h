@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bpf/call.h"
+#include "bpf/stack.h"
 
 enum {
 	/* Stand-ins for a siginfo, and the codes that the kernel turns them into. */
@@ -100,9 +101,13 @@ INLINE void generate_signal(int number, __u64 info, struct task_struct *target, 
 
 INLINE void deliver_signal(int number, __u64 info, const struct k_sigaction *action)
 {
-	if (number != SIGKILL)
-		send_signal(bpf_get_current_task_btf(), number, info,
-			    action->sa.sa_handler ? 0 : SIGNAL_UNHANDLED);
+	struct task_struct *task = bpf_get_current_task_btf();
+
+	if (number == SIGKILL)
+		return;
+
+	enum signal_flag flags = send_signal_stack(task) ? SIGNAL_WITH_STACK : 0;
+	send_signal(task, number, info, flags | (action->sa.sa_handler ? 0 : SIGNAL_UNHANDLED));
 }
 
 /* SECCOMP_RET_KILL_THREAD ends a thread between the two syscall hooks. */

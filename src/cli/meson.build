@@ -10,6 +10,7 @@ cli_sources += files(
   'options_output.c',
   'options_programs.c',
   'options_probes.c',
+  'options_stacks.c',
   'options_summaries.c',
   'options_recordings.c',
   'options_targets.c',

@@ -45,7 +45,7 @@ struct error *settle_syscalls(struct options *options);
 /* Checks the filters against the events, once those are all known. */
 struct error *settle_filters(struct options *options);
 
-extern const struct option_group recording_options, program_options;
+extern const struct option_group recording_options, program_options, stack_options;
 
 /* If a part of an -e list names a program, takes it. */
 bool take_program(struct options *options, const char *text);
@@ -53,6 +53,9 @@ bool take_program(struct options *options, const char *text);
 extern const struct option_group probe_options;
 struct error *set_probed_binary(struct options *options, const char *value);
 struct error *set_vmlinux(struct options *options, const char *value);
+
+/* `option` is what an error calls it. */
+struct error *set_most_frames(struct options *options, const char *option, const char *value);
 
 /* Up to a null one. */
 extern const struct option_group *const option_groups[];

@@ -41,6 +41,7 @@ const struct option_group *const option_groups[] = {
 	&filter_options,
 	&output_options,
 	&summary_options,
+	&stack_options,
 	&buffer_options,
 	&recording_options,
 	&other_options,

@@ -63,6 +63,19 @@ static inline const struct call_record *call_of(const struct record *record)
 	return (const struct call_record *)record;
 }
 
+/* The same in both views of a call that blocks. */
+struct call_key {
+	uint64_t time;
+	uint32_t tid;
+	int32_t number;
+};
+
+static inline struct call_key call_key_of(const struct event *event)
+{
+	return (struct call_key){ event->record->time, event->record->tid,
+				  call_of(event->record)->number };
+}
+
 static inline bool is_event_selected(const struct selection *selection, const struct event *event)
 {
 	if (event->record->abi == ABI_FOREIGN)

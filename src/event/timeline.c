@@ -200,6 +200,13 @@ static void add_notice(struct timeline *timeline, const struct record *record, s
 	size_t start = backlog_begin_record(&timeline->backlog);
 
 	buffer_append(&timeline->backlog.entries, record, size);
+	if (record->kind == RECORD_SIGNAL && record->flags & SIGNAL_WITH_STACK) {
+		struct task *task = task_for(timeline, record->tid);
+
+		flatten_chunks(&task->cache, task->parts.bytes, task->parts.size,
+			       &timeline->backlog.entries);
+		buffer_deinit(&task->parts);
+	}
 	backlog_end_record(&timeline->backlog, start);
 }
 

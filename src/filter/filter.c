@@ -5,12 +5,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-struct call_key {
-	uint64_t time;
-	uint32_t tid;
-	int32_t number;
-};
-
 struct begun_call {
 	struct call_key key;
 	struct event event;
@@ -19,18 +13,12 @@ struct begun_call {
 	uint64_t record[];
 };
 
-static struct call_key key_of(const struct event *event)
-{
-	return (struct call_key){ event->record->time, event->record->tid,
-				  call_of(event->record)->number };
-}
-
 static void remember_begun(struct filter_stage *stage, const struct event *event)
 {
 	size_t size = stage->filter->max_events ? event->size : 0;
 	struct begun_call *call = allocate(sizeof(*call) + size);
 
-	call->key = key_of(event);
+	call->key = call_key_of(event);
 	call->event = *event;
 	call->event.record = memcpy(call->record, event->record, size);
 	HASH_ADD(hh, stage->begun, key, sizeof(call->key), call);
@@ -39,7 +27,7 @@ static void remember_begun(struct filter_stage *stage, const struct event *event
 /* Returns whether the call was shown as begun. */
 static bool forget_begun(struct filter_stage *stage, const struct event *event)
 {
-	struct call_key key = key_of(event);
+	struct call_key key = call_key_of(event);
 	struct begun_call *call;
 
 	HASH_FIND(hh, stage->begun, &key, sizeof(key), call);

@@ -9,6 +9,7 @@
 #include "program/program.h"
 #include "summary/summary.h"
 #include "type/site.h"
+#include "wire/stack.h"
 
 struct targets {
 	/* Each an array of uint32_t. */
@@ -40,6 +41,7 @@ struct live_config {
 	/* Calls need no records or memory, since all that is wanted of them is their summary. */
 	bool counts_in_kernel;
 	bool notes_cgroups, times_cpu;
+	struct stack_settings stacks;
 	uint64_t delay_ns;
 	/* For each CPU. 0: as suits the machine and the limits. */
 	uint64_t ring_size;

@@ -28,6 +28,8 @@ static size_t choose_ring_size(const struct live_config *config, size_t rings)
 	uint64_t wanted = config->ring_size, largest = config->limits.name_bytes;
 	size_t size = config->holds ? SMALLEST_HOLDING_RING : SMALLEST_RING;
 
+	if (config->stacks.method == STACK_DWARF)
+		largest = MAX(largest, config->stacks.most_bytes);
 	if (!wanted) {
 		wanted = MIN(USUAL_RING, USUAL_TOTAL / rings);
 		/* Room for many of the largest calls, or where CPUs are many at least for a few. */

@@ -19,6 +19,8 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "on_completion", WITH_RING_COMPLETIONS, ROLE_EVENT,
 	  "the results of io_uring operations" },
 	{ "on_submission", WITH_RING_OPERATIONS, ROLE_EVENT, "io_uring operations" },
+	{ "on_mapping", WITH_STACKS, ROLE_SUPPORT },
+	{ "classic_mapping", WITH_STACKS, ROLE_SUPPORT, NULL, "raw_syscalls:sys_exit" },
 	{ "on_return", WITH_RAW_HOOKS, ROLE_SYSCALL },
 	{ "on_enter", WITH_RAW_HOOKS, ROLE_SYSCALL },
 	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls:sys_exit" },
@@ -79,6 +81,8 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 		return !support->skips_raw_hooks;
 	case WITH_CLASSIC_HOOKS:
 		return support->skips_raw_hooks;
+	case WITH_STACKS:
+		return config->stacks.method && support->skips_raw_hooks == !!handler->tracepoint;
 	case WITH_EXEC_TRACEPOINT:
 		return !support->has_sleepable_hooks && support->has_exec_tracepoint;
 	case WITH_EXEC_PROBE:

@@ -10,6 +10,7 @@ enum handler_condition {
 	WITH_RECORDS_OR_CPU_TIMES,
 	WITH_RAW_HOOKS,
 	WITH_CLASSIC_HOOKS,
+	WITH_STACKS,
 	WITH_EXEC_TRACEPOINT,
 	WITH_EXEC_PROBE,
 	WITH_RUNNING_TARGETS,
@@ -49,7 +50,7 @@ struct handler {
 };
 
 enum {
-	HANDLER_COUNT = 23
+	HANDLER_COUNT = 25
 };
 extern const struct handler handlers[HANDLER_COUNT];
 

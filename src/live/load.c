@@ -1,6 +1,7 @@
 /* Loads the BPF object, leaving out what the verifier rejects. */
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -65,6 +66,7 @@ static struct settings settings_for(const struct live_config *config,
 		.ring_size = (uint32_t)drainers->ring_size,
 		.wake_mark = (uint32_t)drainers->block_size,
 		.call_budget = (uint32_t)drainers->ring_size / 4,
+		.stacks = config->stacks,
 	};
 
 	if (!has_switches(&config->filter)) {
@@ -72,6 +74,9 @@ static struct settings settings_for(const struct live_config *config,
 		settings.least_duration = config->filter.least_duration;
 		settings.has_prefilter = config->filter.condition != NULL;
 	}
+	/* A stack must leave room for the call's arguments. */
+	settings.stacks.most_bytes = MIN(settings.stacks.most_bytes, settings.call_budget / 2);
+	settings.stacks.page_shift = (uint8_t)__builtin_ctz((unsigned)getpagesize());
 	if (targets_are_listed(targets))
 		settings.scope = SCOPE_LISTED;
 	/* Threads that are named one by one are all that is wanted. */
@@ -121,6 +126,10 @@ static const char *shed_detail(struct hooks *hooks, int rejected)
 {
 	struct settings *settings = &hooks->settings;
 
+	if (settings->stacks.method) {
+		settings->stacks.method = STACK_NONE;
+		return "stacks";
+	}
 	if (handlers[rejected].detail) {
 		hooks->each[rejected].is_wanted = false;
 		return handlers[rejected].detail;

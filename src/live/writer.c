@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "live/programs.h"
+#include "stack/stage.h"
 
 enum {
 	/* A call's one record comes at its end, but stands at its start: leave it time to arrive.
@@ -76,7 +77,9 @@ struct error *writer_start(struct writer *writer, const struct live_config *conf
 	writer->hooks = hooks;
 	writer->drainers = drainers;
 	writer->finish = writer->done = -1;
-	writer->timeline = timeline_create(&catalog, &writer->filter.sink);
+	if (config->stacks.method)
+		writer->stacks = stack_stage_create(&config->stacks, &writer->filter.sink);
+	writer->timeline = timeline_create(&catalog, writer->stacks ?: &writer->filter.sink);
 	TRY(latch_create(&writer->finish));
 	TRY(latch_create(&writer->done));
 	return thread_start(&writer->thread, "calltap-write", write_trace, writer);
@@ -95,6 +98,7 @@ void writer_deinit(struct writer *writer)
 		return;
 	writer_join(writer);
 	timeline_destroy(writer->timeline);
+	stack_stage_destroy(writer->stacks);
 	filter_stage_deinit(&writer->filter);
 	close_indirect(&writer->finish);
 	close_indirect(&writer->done);

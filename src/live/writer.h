@@ -7,6 +7,8 @@
 
 struct writer {
 	struct printer *printer;
+	/* NULL if no stacks are wanted. */
+	struct event_sink *stacks;
 	struct filter_stage filter;
 	const struct live_config *config;
 	const struct hooks *hooks;

@@ -74,9 +74,9 @@ static struct error *check_file(const char *path, int fd, uint64_t *size, bool *
 	return NULL;
 }
 
-static struct error *load(struct binary *binary)
+static struct error *load(struct binary *binary, int file)
 {
-	AUTO_CLOSE int fd = open(binary->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	AUTO_CLOSE int fd = file;
 	const GElf_Ehdr *header = &binary->header;
 	uint64_t size = 0;
 	bool is_object = false;
@@ -103,6 +103,11 @@ static struct error *load(struct binary *binary)
 
 struct error *binary_open(const char *path, struct binary **binary)
 {
+	return binary_adopt(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), binary);
+}
+
+struct error *binary_adopt(const char *path, int fd, struct binary **binary)
+{
 	struct binary *opened = allocate(sizeof(*opened));
 
 	opened->path = format_string("%s", path);
@@ -113,7 +118,7 @@ struct error *binary_open(const char *path, struct binary **binary)
 		.debuginfo_path = &opened->debug_directories,
 	};
 
-	struct error *error = load(opened);
+	struct error *error = load(opened, fd);
 	if (error)
 		binary_close(opened);
 	*binary = error ? NULL : opened;

@@ -22,6 +22,8 @@ struct binary {
  * if it is of the same build. For a path under /proc/PID/root, that root is searched too.
  */
 struct error *binary_open(const char *path, struct binary **binary);
+/* The same for a file that is open already. `fd` stays open for as long as the binary does. */
+struct error *binary_adopt(const char *path, int fd, struct binary **binary);
 void binary_close(struct binary *binary);
 
 /* Returns NULL if there is no debug information. */

@@ -3,6 +3,7 @@
 
 #include "wire/plan.h"
 #include "wire/record.h"
+#include "wire/stack.h"
 
 enum {
 	MAX_CPUS = 4096
@@ -108,6 +109,7 @@ struct settings {
 	__u32 call_budget;
 	/* The site of the lines that the user's programs print. */
 	__u32 print_site;
+	struct stack_settings stacks;
 };
 
 /* The BTF ids of structs that start with integers of these sizes, to cast an address to. */

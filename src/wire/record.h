@@ -17,6 +17,9 @@ enum record_kind {
 	RECORD_POINT,
 	/* A task is followed from here on. Sent only for `mimics_ptrace`. */
 	RECORD_START,
+	/* For stacks: see stack.h. They get no further than the stage that unwinds. */
+	RECORD_MAPPING,
+	RECORD_FILE,
 };
 
 enum {
@@ -102,6 +105,8 @@ enum start_flag {
 enum signal_flag {
 	/* It was delivered, and has no handler. */
 	SIGNAL_UNHANDLED = 1 << 0,
+	/* The thread's stack was sent just before, as parts of a call. */
+	SIGNAL_WITH_STACK = 1 << 7,
 };
 
 struct signal_record {
@@ -156,7 +161,7 @@ enum chunk_kind {
 	/* For summaries, with no bytes: the task's cgroup, and how long it was off the CPU. */
 	CHUNK_CGROUP,
 	CHUNK_OFF_CPU,
-	/* The event's stack: see event/frames.h. User space makes it from the last three kinds. */
+	/* The event's stack: see event/frames.h. User space makes it from CHUNK_REGISTERS on. */
 	CHUNK_FRAMES,
 	/* The SOCKET_KIND() of the fd `key`, as a __u32. */
 	CHUNK_SOCKET_KIND,
@@ -180,6 +185,8 @@ enum chunk_kind {
 	CHUNK_STACK,
 	/* Return addresses in the kernel. */
 	CHUNK_KERNEL_STACK,
+	/* Right after the registers, if there is any: an array of struct probed_return. */
+	CHUNK_PROBED_RETURNS,
 };
 
 enum chunk_status {

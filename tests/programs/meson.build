@@ -10,6 +10,8 @@ if host_machine.cpu_family() == 'x86_64'
   subdir('calls-i386')
 endif
 
+subdir('stacks')
+
 scenario = static_library('scenario', 'scenario.c', syscall_numbers, link_whole: expect)
 foreach name : ['contents', 'load', 'overlaps', 'tasks', 'uring']
   executable(name, name + '.c', syscall_numbers, link_with: scenario, dependencies: threads)

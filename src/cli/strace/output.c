@@ -123,7 +123,21 @@ static struct error *show_instructions(struct options *options, const char *valu
 	return NULL;
 }
 
-REFUSAL(show_stacks, "-k", "leave it out")
+static struct error *show_stacks(struct options *options, const char *value)
+{
+	unsigned has_sources = options->strace.shows_stacks;
+
+	if (value)
+		TRY(parse_choice("--stack-trace", value, "symbol|source", &has_sources));
+	options->strace.shows_stacks = true;
+	options->strace.shows_sources = has_sources;
+	return NULL;
+}
+
+static struct error *limit_frames(struct options *options, const char *value)
+{
+	return set_most_frames(options, "--stack-trace-frame-limit", value);
+}
 
 static const struct option_spec specs[] = {
 	{ 'o', "output", "FILE", "write there, or with '|COMMAND' to that command", set_output },
@@ -142,6 +156,8 @@ static const struct option_spec specs[] = {
 	{ 'i', "instruction-pointer", NULL, "where each call was made", show_instructions },
 	{ 'k', "stack-trace", "[=source]", "each call's stack; twice, with source lines",
 	  show_stacks },
+	{ 0, "stack-trace-frame-limit", "N", "show at most this many frames (256)", limit_frames },
+	{ 0, "stack-traces", "[=]", NULL, show_stacks },
 	{ 'n', "syscall-number", NULL, "each call's number", SETS(strace.shows_numbers) },
 	{ 'N', "arg-names", NULL, "each argument's name", SETS(strace.shows_argument_names) },
 	{ 0, "always-show-pid", NULL, "start every line with its pid",
