@@ -21,19 +21,9 @@ static bool is_among(const char *name, const char *const *names)
 struct error *check_option_applies(const struct options *options, const struct option_spec *spec)
 {
 	static const char *const for_capture[] = {
-		"probe",
-		"exec",
-		"vmlinux",
-		"uid",
-		"cgroup",
-		"run-as",
-		"mmap-pages",
-		"spool-size",
-		"overflow",
-		"max-size",
-		"call-graph",
-		"max-stack",
-		"kernel-syscall-graph",
+		"probe",     "exec",	   "vmlinux",	 "uid",	      "cgroup",
+		"run-as",    "mmap-pages", "spool-size", "overflow",  "clang-path",
+		"clang-opt", "max-size",   "call-graph", "max-stack", "kernel-syscall-graph",
 		NULL,
 	};
 	static const char *const for_printing[] = {

@@ -43,6 +43,7 @@ static uint64_t put_member(struct decoder *decoder, const struct object *list, u
 void hook_netlink_list(struct decoder *decoder, const struct object *object)
 {
 	struct value value = value_for(decoder, object, VALUE_ARRAY);
+	struct object shown = *object;
 	uint64_t offset = 0;
 
 	if (!object->captured) {
@@ -50,8 +51,9 @@ void hook_netlink_list(struct decoder *decoder, const struct object *object)
 		return;
 	}
 	decoder->sink->put(decoder->sink, &value);
-	while (offset < MIN(object->room, object->captured))
-		offset = put_member(decoder, object, offset);
+	shown.captured = bytes_within_limit(decoder, object);
+	while (offset < MIN(shown.room, shown.captured) && spend_work(decoder, WORK_OF_VALUE))
+		offset = put_member(decoder, &shown, offset);
 	value.is_cut = offset < object->room;
 	decoder->sink->close(decoder->sink, &value);
 }
@@ -125,13 +127,14 @@ void hook_after_request(struct decoder *decoder, const struct object *object)
 }
 
 /* The payload of the attribute of this type within `outer`. It has no room if there is none. */
-static struct object find_attribute(const struct decoder *decoder, const struct object *outer,
+static struct object find_attribute(struct decoder *decoder, const struct object *outer,
 				    uint64_t wanted)
 {
 	uint64_t offset = ATTRIBUTE_HEADER_SIZE, length;
 
 	for (; (length = peek(decoder, outer, offset, sizeof(uint16_t))) >= ATTRIBUTE_HEADER_SIZE;
 	     offset += round_up(length, ALIGNMENT)) {
+		spend_work(decoder, WORK_OF_SEARCH_STEP);
 		if (peek(decoder, outer, offset + sizeof(uint16_t), sizeof(uint16_t)) != wanted)
 			continue;
 
@@ -185,7 +188,7 @@ void hook_indexed(struct decoder *decoder, const struct object *object)
 			part_of(object, is_named ? &number : &array, (uint64_t)i * number.size);
 
 		element.name = is_named ? &names->constants[i].short_name : &rest_name;
-		if (element.captured < number.size)
+		if (element.captured < number.size || !spend_work(decoder, WORK_OF_VALUE))
 			break;
 		walk(decoder, &element);
 	}
