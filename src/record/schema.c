@@ -278,6 +278,7 @@ static void code_type(struct schema *schema, void *object)
 	CODE(schema, type->is_big_endian, true);
 	CODE(schema, type->is_name, true);
 	CODE(schema, type->is_place, true);
+	CODE(schema, type->is_written_regardless, true);
 	CODE(schema, type->meaning, LAST_MEANING);
 	CODE(schema, type->direction, LAST_DIRECTION);
 	CODE(schema, type->parameter, UINT32_MAX);
