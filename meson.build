@@ -24,13 +24,19 @@ threads = dependency('threads')
 subdir('syscalls')
 subdir('src')
 
-executable(
+calltap = executable(
   'calltap',
   cli_sources,
-  c_args: '-DCALLTAP_VERSION="@0@"'.format(meson.project_version()),
+  c_args: [
+    '-DCALLTAP_VERSION="@0@"'.format(meson.project_version()),
+    '-DMANUAL_PATH="@0@"'.format(meson.project_source_root() / 'packaging/manual.roff'),
+  ],
   dependencies: live_dependency,
   install: true,
 )
 
-subdir('tests')
-subdir('bench')
+subdir('packaging')
+if get_option('tests')
+  subdir('tests')
+  subdir('bench')
+endif

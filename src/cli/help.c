@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/option_groups.h"
 
-static const char usage[] =
+const char usage_text[] =
 	"Usage: calltap [trace] [OPTIONS] [--] COMMAND...   run and trace a command\n"
 	"       calltap OPTIONS                             trace the targets named, or the "
 	"system\n"
@@ -16,7 +16,7 @@ static const char usage[] =
 	"takes\n"
 	"       calltap doctor                              what this kernel and user allow\n";
 
-static const char examples[] =
+const char examples_text[] =
 	"  sudo calltap make -j8                 every call of a command and its descendants\n"
 	"  sudo calltap -e 'open*' --failure ls  the files that it looks for in vain\n"
 	"  sudo calltap -p 1234 --duration 10    a running process's calls of 10 ms or more\n";
@@ -37,7 +37,7 @@ static void print_option(const struct option_spec *spec)
 
 void print_short_help(void)
 {
-	printf("%s\n%s\nAll options: calltap --help\n", usage, examples);
+	printf("%s\n%s\nAll options: calltap --help\n", usage_text, examples_text);
 }
 
 void print_option_groups(const struct option_group *const *groups)
@@ -52,7 +52,7 @@ void print_option_groups(const struct option_group *const *groups)
 
 void print_help(void)
 {
-	fputs(usage, stdout);
+	fputs(usage_text, stdout);
 	print_option_groups(option_groups);
-	printf("\nExamples:\n%s", examples);
+	printf("\nExamples:\n%s", examples_text);
 }

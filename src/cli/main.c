@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/option_groups.h"
 
 /* If a standard fd is closed, one of calltap's own must not take its number, nor the command get
  * it. */
@@ -38,21 +39,33 @@ static void use_huge_pages(void)
 	free(growth);
 }
 
+const struct subcommand subcommands[] = {
+	{ "trace", trace_main, option_groups },
+	{ "record", trace_main, option_groups },
+	{ "strace", strace_main, strace_groups },
+	{ "probe", probe_main, probe_groups },
+	{ "list", list_main },
+	{ "doctor", doctor_main },
+	{ "--complete", complete_main },
+	{ "--manual", manual_main },
+	{ 0 },
+};
+
+const struct subcommand *find_subcommand(const char *name)
+{
+	for (const struct subcommand *command = subcommands; command->name; command++)
+		if (!strcmp(name, command->name))
+			return command;
+	return NULL;
+}
+
 static int run(int argc, char **argv)
 {
-	static const struct {
-		const char *name;
-		int (*main)(int argc, char **argv);
-	} commands[] = { { "trace", trace_main },   { "record", trace_main },
-			 { "strace", strace_main }, { "probe", probe_main },
-			 { "list", list_main },	    { "doctor", doctor_main } };
+	const struct subcommand *command = argc > 1 ? find_subcommand(argv[1]) : NULL;
 
 	if (argc && !strcmp(basename(argv[0]), "strace"))
 		return strace_main(argc, argv);
-	for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++)
-		if (!strcmp(argv[1], commands[i].name))
-			return commands[i].main(argc - 1, argv + 1);
-	return trace_main(argc, argv);
+	return command ? command->main(argc - 1, argv + 1) : trace_main(argc, argv);
 }
 
 int main(int argc, char **argv)

@@ -1,8 +1,10 @@
 cli_sources += files(
+  'complete.c',
   'doctor.c',
   'help.c',
   'list.c',
   'main.c',
+  'manual.c',
   'options.c',
   'options_buffers.c',
   'options_events.c',
@@ -25,4 +27,11 @@ cli_sources += files(
   'strace/times.c',
   'trace.c',
   'values.c',
+)
+
+cli_sources += custom_target(
+  input: '../../packaging/manual.roff',
+  output: 'manual_file.h',
+  command: [list_embedded, '@INPUT@'],
+  capture: true,
 )

@@ -17,6 +17,8 @@ struct option_spec {
 	size_t flag;
 	/* It is applied before the others, whose meaning depends on it. */
 	bool comes_first;
+	/* For completion: the words that it takes, as parse_choice() has them. */
+	const char *choices;
 };
 
 #define SETS(member) .flag = offsetof(struct options, member)
@@ -58,7 +60,8 @@ struct error *set_vmlinux(struct options *options, const char *value);
 struct error *set_most_frames(struct options *options, const char *option, const char *value);
 
 /* Up to a null one. */
-extern const struct option_group *const option_groups[];
+extern const struct option_group *const option_groups[], *const strace_groups[],
+								 *const probe_groups[];
 
 /* Another spelling of the main mode: its groups are read in place of those, and settle first. */
 struct dialect {

@@ -8,6 +8,8 @@
 #define USUAL_SPOOL (4ULL << 30)
 #define LARGEST_SPOOL (1ULL << 40)
 
+static const char overflows[] = "hold|drop";
+
 static struct error *set_ring_size(struct options *options, const char *value)
 {
 	return parse_size("-m", value, (uint64_t)getpagesize(), 1, LARGEST_RING,
@@ -23,7 +25,7 @@ static struct error *set_overflow(struct options *options, const char *value)
 {
 	unsigned choice;
 
-	TRY(parse_choice("--overflow", value, "hold|drop", &choice));
+	TRY(parse_choice("--overflow", value, overflows, &choice));
 	options->overflow = OVERFLOW_HOLD + choice;
 	return NULL;
 }
@@ -33,7 +35,7 @@ static const struct option_spec specs[] = {
 	  set_ring_size },
 	{ 0, "spool-size", "SIZE", "how much may wait for a slow reader (4G)", set_spool_size },
 	{ 0, "overflow", "MODE", "with no room: hold the traced tasks, or drop and count",
-	  set_overflow },
+	  set_overflow, .choices = overflows },
 	{ 0 },
 };
 

@@ -4,6 +4,8 @@
 #include "cli/values.h"
 #include "tracepoint/tracepoints.h"
 
+static const char fault_kinds[] = "maj|min|all";
+
 static struct error *add_word(struct options *options, const char *word, bool *is_negated)
 {
 	/* In double quotes, a shell keeps the backslash that protects `!`. */
@@ -46,7 +48,7 @@ static struct error *add_faults(struct options *options, const char *value)
 {
 	unsigned choice;
 
-	TRY(parse_choice("-F", value, "maj|min|all", &choice));
+	TRY(parse_choice("-F", value, fault_kinds, &choice));
 	options->faults |= choice + 1;
 	return NULL;
 }
@@ -54,7 +56,8 @@ static struct error *add_faults(struct options *options, const char *value)
 static const struct option_spec specs[] = {
 	{ 'e', "event", "LIST", "calls and tracepoints: 'open*',%net,'!futex','sched:*'",
 	  add_events },
-	{ 'F', "pf", "KIND", "page faults too: maj, min or all", add_faults },
+	{ 'F', "pf", "KIND", "page faults too: maj, min or all", add_faults,
+	  .choices = fault_kinds },
 	{ 0, "syscalls", NULL, "trace syscalls, though only other events are named",
 	  SETS(wants_syscalls) },
 	{ 0, "no-syscalls", NULL, "trace no syscalls", SETS(refuses_syscalls) },

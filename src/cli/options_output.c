@@ -7,6 +7,9 @@ enum {
 	USUAL_STRING_LIMIT = 32
 };
 
+static const char formats[] = "text|json|strace|chrome";
+static const char colour_choices[] = "auto|always|never";
+
 static struct error *set_output(struct options *options, const char *value)
 {
 	options->output = value;
@@ -15,7 +18,7 @@ static struct error *set_output(struct options *options, const char *value)
 
 static struct error *set_format(struct options *options, const char *value)
 {
-	return parse_choice("--format", value, "text|json|strace|chrome", &options->format_kind);
+	return parse_choice("--format", value, formats, &options->format_kind);
 }
 
 static struct error *set_string_limit(struct options *options, const char *value)
@@ -26,7 +29,7 @@ static struct error *set_string_limit(struct options *options, const char *value
 
 static struct error *set_colour(struct options *options, const char *value)
 {
-	return parse_choice("--color", value, "auto|always|never", &options->colour);
+	return parse_choice("--color", value, colour_choices, &options->colour);
 }
 
 struct error *show_more_of_fds(struct options *options, const char *value UNUSED)
@@ -41,7 +44,7 @@ struct error *show_more_of_fds(struct options *options, const char *value UNUSED
 static const struct option_spec specs[] = {
 	{ 'o', "output", "FILE", "write there, not to standard error; - is standard output",
 	  set_output },
-	{ 0, "format", "FORMAT", "text, json, strace or chrome", set_format },
+	{ 0, "format", "FORMAT", "text, json, strace or chrome", set_format, .choices = formats },
 	{ 'T', "time", NULL, "times on the monotonic clock, not since the first event",
 	  SETS(format.has_absolute_times) },
 	{ 0, "string-limit", "N", "bytes shown of each data buffer (32)", set_string_limit },
@@ -51,7 +54,7 @@ static const struct option_spec specs[] = {
 	  SETS(format.shows_zeros) },
 	{ 0, "show-cpu", NULL, "show each event's CPU", SETS(format.shows_cpu) },
 	{ 0, "no-comm", NULL, "show thread ids without names", SETS(format.hides_comm) },
-	{ 0, "color", "WHEN", "auto, always or never", set_colour },
+	{ 0, "color", "WHEN", "auto, always or never", set_colour, .choices = colour_choices },
 	{ 0 },
 };
 

@@ -11,6 +11,8 @@ enum {
 	MOST_BYTES = 8 << 20,
 };
 
+static const char methods[] = "fp|dwarf";
+
 static struct error *set_method(struct options *options, const char *value)
 {
 	const char *comma = strchrnul(value, ',');
@@ -18,7 +20,7 @@ static struct error *set_method(struct options *options, const char *value)
 	uint64_t bytes = USUAL_BYTES;
 	unsigned choice;
 
-	TRY(parse_choice("--call-graph", method, "fp|dwarf", &choice));
+	TRY(parse_choice("--call-graph", method, methods, &choice));
 	if (*comma)
 		TRY(parse_size("--call-graph", comma + 1, 1, LEAST_BYTES, MOST_BYTES, &bytes));
 	options->live.stacks.method = (uint8_t)(STACK_FRAME_POINTERS + choice);
@@ -42,7 +44,7 @@ static struct error *set_max_stack(struct options *options, const char *value)
 
 static const struct option_spec specs[] = {
 	{ 0, "call-graph", "METHOD", "show each event's stack, by fp or dwarf[,SIZE] (64K)",
-	  set_method },
+	  set_method, .choices = methods },
 	{ 0, "max-stack", "N", "show at most this many frames (256)", set_max_stack },
 	{ 0, "kernel-syscall-graph", NULL, "show the kernel's frames for syscalls too",
 	  SETS(live.stacks.has_kernel_frames_in_calls) },

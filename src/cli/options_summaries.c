@@ -9,6 +9,8 @@ enum {
 	LARGEST_BATCH = 1024
 };
 
+static const char modes[] = "thread|total|cgroup|file";
+
 static struct error *want_only_summary(struct options *options, const char *value UNUSED)
 {
 	options->summary.place = SUMMARY_ONLY;
@@ -24,15 +26,15 @@ static struct error *want_lines_too(struct options *options, const char *value U
 static struct error *set_mode(struct options *options, const char *value)
 {
 	options->summary.place = options->summary.place ?: SUMMARY_ONLY;
-	return parse_choice("--summary-mode", value, "thread|total|cgroup|file",
-			    &options->summary.mode);
+	return parse_choice("--summary-mode", value, modes, &options->summary.mode);
 }
 
 static const struct option_spec specs[] = {
 	{ 's', "summary", NULL, "no lines, only each call's count, errors and times",
 	  want_only_summary },
 	{ 'S', "with-summary", NULL, "the lines, and then that summary", want_lines_too },
-	{ 0, "summary-mode", "MODE", "sum up by thread, total, cgroup or file", set_mode },
+	{ 0, "summary-mode", "MODE", "sum up by thread, total, cgroup or file", set_mode,
+	  .choices = modes },
 	{ 0, "errno-summary", NULL, "also count each error", SETS(summary.shows_errors) },
 	{ 0, "histogram", NULL, "also draw how long the calls took",
 	  SETS(summary.shows_histograms) },

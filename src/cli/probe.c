@@ -82,7 +82,7 @@ static const struct option_spec place_specs[] = {
 	{ 0 },
 };
 
-static const struct option_group *const groups[] = {
+const struct option_group *const probe_groups[] = {
 	&(const struct option_group){ "Questions", question_specs },
 	&(const struct option_group){ "Where", place_specs },
 	NULL,
@@ -97,7 +97,7 @@ static void print_probe_help(void)
 	     "      %sdt_PROVIDER:NAME [ARG...]\n"
 	     "ARG:  [NAME=]EXPR[:TYPE][@user], where EXPR is a->b.c[2], *p, %REG, @SYMBOL,\n"
 	     "      $params, $vars or $retval");
-	print_option_groups(groups);
+	print_option_groups(probe_groups);
 	puts("\nTo trace: sudo calltap -x ./app --probe 'handle *req n' -- ./app");
 }
 
@@ -134,7 +134,7 @@ static void move_glob_last(int argc, char **argv)
 
 static struct error *run(int argc, char **argv)
 {
-	static const struct dialect dialect = { "calltap probe", groups };
+	static const struct dialect dialect = { "calltap probe", probe_groups };
 	__attribute__((cleanup(options_deinit))) struct options options;
 
 	move_glob_last(argc, argv);

@@ -23,7 +23,7 @@ static const struct option_spec other_specs[] = {
 
 static const struct option_group other_flags = { "Other", other_specs };
 
-static const struct option_group *const groups[] = {
+const struct option_group *const strace_groups[] = {
 	&strace_target_flags,
 	&strace_filter_flags,
 	&strace_output_flags,
@@ -39,14 +39,14 @@ static void print_strace_help(void)
 	      "       calltap strace [FLAGS] -p PID\n\n"
 	      "A SET is all, none or a list with commas. With ! in front it is all the rest.\n",
 	      stdout);
-	print_option_groups(groups);
+	print_option_groups(strace_groups);
 }
 
 int strace_main(int argc, char **argv)
 {
 	static const struct dialect dialect = {
 		"calltap strace",
-		groups,
+		strace_groups,
 		print_strace_help,
 		/* Scripts look for the version whose output this is. */
 		"strace -- version 7.2 (calltap " CALLTAP_VERSION ")",

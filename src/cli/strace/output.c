@@ -5,6 +5,11 @@ enum {
 	LAST_COLUMN = 4096
 };
 
+static const char hex_choices[] = "none|non-ascii-chars|non-ascii|all";
+static const char constant_styles[] = "abbrev|raw|verbose";
+static const char colour_choices[] = "auto|always|never";
+static const char frame_details[] = "symbol|source";
+
 static struct error *set_output(struct options *options, const char *value)
 {
 	/* To strace, this is a file like any other. */
@@ -40,18 +45,18 @@ static struct error *use_more_hex(struct options *options, const char *value UNU
 
 static struct error *set_hex(struct options *options, const char *value)
 {
-	return parse_choice("--strings-in-hex", value ?: "all",
-			    "none|non-ascii-chars|non-ascii|all", &options->strace.hex_strings);
+	return parse_choice("--strings-in-hex", value ?: "all", hex_choices,
+			    &options->strace.hex_strings);
 }
 
 static struct error *set_constants(struct options *options, const char *value)
 {
-	return parse_choice("-X", value, "abbrev|raw|verbose", &options->strace.constants);
+	return parse_choice("-X", value, constant_styles, &options->strace.constants);
 }
 
 static struct error *set_colour(struct options *options, const char *value)
 {
-	return parse_choice("--color", value ?: "auto", "auto|always|never", &options->colour);
+	return parse_choice("--color", value ?: "auto", colour_choices, &options->colour);
 }
 
 struct error *set_quiet(struct options *options, const char *value)
@@ -128,7 +133,7 @@ static struct error *show_stacks(struct options *options, const char *value)
 	unsigned has_sources = options->strace.shows_stacks;
 
 	if (value)
-		TRY(parse_choice("--stack-trace", value, "symbol|source", &has_sources));
+		TRY(parse_choice("--stack-trace", value, frame_details, &has_sources));
 	options->strace.shows_stacks = true;
 	options->strace.shows_sources = has_sources;
 	return NULL;
@@ -147,15 +152,17 @@ static const struct option_spec specs[] = {
 	{ 'a', "columns", "COLUMN", "where results start (40)", set_column },
 	{ 's', "string-limit", "N", "bytes shown of each buffer (32)", set_string_limit },
 	{ 'x', "", NULL, "strings that are not ASCII in hex; twice, all", use_more_hex },
-	{ 0, "strings-in-hex", "[=WHICH]", "none, non-ascii-chars, non-ascii or all", set_hex },
-	{ 'X', "const-print-style", "STYLE", "constants as abbrev, raw or verbose", set_constants },
+	{ 0, "strings-in-hex", "[=WHICH]", "none, non-ascii-chars, non-ascii or all", set_hex,
+	  .choices = hex_choices },
+	{ 'X', "const-print-style", "STYLE", "constants as abbrev, raw or verbose", set_constants,
+	  .choices = constant_styles },
 	{ 'y', "decode-fds", "[=SET]", "fds' paths; twice, also their endpoints and devices",
 	  set_decoded_fds },
 	{ 'Y', "", NULL, "the names of pids", SETS(strace.shows_comms) },
 	{ 0, "decode-pids", "SET", "comm is as -Y", set_decoded_pids },
 	{ 'i', "instruction-pointer", NULL, "where each call was made", show_instructions },
 	{ 'k', "stack-trace", "[=source]", "each call's stack; twice, with source lines",
-	  show_stacks },
+	  show_stacks, .choices = frame_details },
 	{ 0, "stack-trace-frame-limit", "N", "show at most this many frames (256)", limit_frames },
 	{ 0, "stack-traces", "[=]", NULL, show_stacks },
 	{ 'n', "syscall-number", NULL, "each call's number", SETS(strace.shows_numbers) },
@@ -164,7 +171,7 @@ static const struct option_spec specs[] = {
 	  SETS(flags.always_shows_pid) },
 	{ 'q', "quiet", "[=SET]", "no word of attaching; twice, nor of exits; thrice, of nothing",
 	  set_quiet },
-	{ 0, "color", "[=WHEN]", "auto, always or never", set_colour },
+	{ 0, "color", "[=WHEN]", "auto, always or never", set_colour, .choices = colour_choices },
 	{ 0, "silent", "[=]", NULL, set_quiet },
 	{ 0, "silence", "[=]", NULL, set_quiet },
 	{ 0, "pidns-translation", NULL, NULL, translate_pids },

@@ -3,12 +3,14 @@
 
 #include "cli/strace/flags.h"
 
+static const char units[] = "s|ms|us|ns";
+
 static struct error *read_precision(const char *option, const char *text,
 				    enum time_precision *precision)
 {
 	unsigned choice;
 
-	TRY(parse_choice(option, text, "s|ms|us|ns", &choice));
+	TRY(parse_choice(option, text, units, &choice));
 	*precision = TIME_S + choice;
 	return NULL;
 }
@@ -69,8 +71,10 @@ static const struct option_spec specs[] = {
 	{ 0, "timestamps", "[=FORMAT,UNIT]", "time, unix or none; in s, ms, us or ns",
 	  set_timestamps },
 	{ 0, "absolute-timestamps", "[=]", NULL, set_timestamps },
-	{ 'r', "relative-timestamps", "[=UNIT]", "the time since the line before", show_intervals },
-	{ 'T', "syscall-times", "[=UNIT]", "how long each call took", show_durations },
+	{ 'r', "relative-timestamps", "[=UNIT]", "the time since the line before", show_intervals,
+	  .choices = units },
+	{ 'T', "syscall-times", "[=UNIT]", "how long each call took", show_durations,
+	  .choices = units },
 	{ 0 },
 };
 
