@@ -46,7 +46,7 @@ static struct error *settle(struct options *options)
 	if (options->replay)
 		return usage_error("a BPF program runs while tracing, so give it to `calltap "
 				   "record`, not with -i");
-	TRY(programs_prepare(&live->programs, live->abis, &live->sites));
+	TRY(programs_prepare(&live->programs, &options->probes.prober, &live->sites));
 	if (live->programs.undecided.has_list)
 		live->filter.undecided = &live->programs.undecided;
 	return NULL;

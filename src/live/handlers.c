@@ -47,8 +47,8 @@ static bool wants_ring_events(const struct kernel_support *support,
 
 static bool has_sites(const struct handler *handler, const struct live_config *config)
 {
-	for (size_t i = 0; i < BUFFER_COUNT(&config->sites, struct site); i++)
-		if (handler->site_kinds >> BUFFER_ELEMENTS(&config->sites, struct site)[i].kind & 1)
+	BUFFER_FOR_EACH (const struct site, site, &config->sites)
+		if (handler->site_kinds >> site->kind & 1 && !site->has_filter)
 			return true;
 	return false;
 }

@@ -122,25 +122,23 @@ uint32_t code_append(struct code *code, const struct code *added, uint32_t type_
 	uint32_t start = code_length(code);
 
 	buffer_append(&code->instructions, added->instructions.bytes, added->instructions.size);
-	for (size_t i = 0; i < BUFFER_COUNT(&added->functions, struct bpf_func_info); i++) {
-		struct bpf_func_info function =
-			BUFFER_ELEMENTS(&added->functions, struct bpf_func_info)[i];
+	BUFFER_FOR_EACH (const struct bpf_func_info, given, &added->functions) {
+		struct bpf_func_info function = { start + given->insn_off, given->type_id };
 
 		if (function.type_id != STATIC_FUNCTION)
 			function.type_id += type_shift;
-		function.insn_off += start;
 		/* Lines that belong with other types name other strings. */
 		if (type_shift)
 			add_function(code, function.insn_off, function.type_id);
 		else
 			BUFFER_PUSH(&code->functions, function);
 	}
-	for (size_t i = 0; !type_shift && i < BUFFER_COUNT(&added->lines, struct bpf_line_info);
-	     i++) {
-		struct bpf_line_info line = BUFFER_ELEMENTS(&added->lines, struct bpf_line_info)[i];
+	BUFFER_FOR_EACH (const struct bpf_line_info, given, &added->lines) {
+		struct bpf_line_info line = *given;
 
 		line.insn_off += start;
-		BUFFER_PUSH(&code->lines, line);
+		if (!type_shift)
+			BUFFER_PUSH(&code->lines, line);
 	}
 	return start;
 }

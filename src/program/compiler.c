@@ -53,8 +53,8 @@ void compiler_add_options(struct compiler *compiler, const char *text)
 
 void compiler_deinit(struct compiler *compiler)
 {
-	for (size_t i = 0; i < BUFFER_COUNT(&compiler->options, char *); i++)
-		free(BUFFER_ELEMENTS(&compiler->options, char *)[i]);
+	BUFFER_FOR_EACH (char *, option, &compiler->options)
+		free(*option);
 	buffer_deinit(&compiler->options);
 }
 
@@ -80,8 +80,8 @@ static void describe_compilation(const struct buffer *words, struct cache_key *k
 	struct utsname system = { 0 };
 
 	add_line(&key->command, directory ?: "");
-	for (size_t i = 0; i < BUFFER_COUNT(words, char *); i++)
-		add_line(&key->command, BUFFER_ELEMENTS(words, char *)[i]);
+	BUFFER_FOR_EACH (char *, word, words)
+		add_line(&key->command, *word);
 
 	describe_clang(BUFFER_ELEMENTS(words, char *)[0], &key->setting);
 	add_line(&key->setting, getenv("CPATH") ?: "");
@@ -128,11 +128,8 @@ static struct error *run(char *const *words, const struct buffer *inherited, int
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	for (size_t i = 0; i < BUFFER_COUNT(inherited, int); i++) {
-		int fd = BUFFER_ELEMENTS(inherited, int)[i];
-
-		posix_spawn_file_actions_adddup2(&actions, fd, fd);
-	}
+	BUFFER_FOR_EACH (const int, fd, inherited)
+		posix_spawn_file_actions_adddup2(&actions, *fd, *fd);
 
 	/* If it is ignored there is no status to wait for, yet the command must inherit that. */
 	sighandler_t disposition = signal(SIGCHLD, SIG_DFL);
@@ -204,8 +201,8 @@ struct error *compile_program(const struct compiler *compiler, const char *sourc
 	TRY(find_clang(compiler, source, &clang));
 	BUFFER_PUSH(&words, clang);
 	BUFFER_PUSH(&words, usual_options);
-	for (size_t i = 0; i < BUFFER_COUNT(&compiler->options, char *); i++)
-		BUFFER_PUSH(&words, BUFFER_ELEMENTS(&compiler->options, char *)[i]);
+	BUFFER_FOR_EACH (char *, option, &compiler->options)
+		BUFFER_PUSH(&words, *option);
 	BUFFER_PUSH(&words, operand);
 	describe_compilation(&words, &key);
 	if (cache_find(&key, object))

@@ -106,13 +106,15 @@ static void emit_term(struct fetcher *fetcher, const struct term *term, int dept
 	}
 }
 
-/* Keeps `size` bits, above the lowest `shift`. */
-static void emit_extension(struct code *code, int size, int shift, bool is_signed)
+/* Keeps the low `size` bytes. */
+static void emit_extension(struct code *code, int size, bool is_signed)
 {
-	if (size == 64)
+	int spare_bits = 64 - 8 * size;
+
+	if (!spare_bits)
 		return;
-	EMIT_WITH(code, BPF_LSH, RESULT, 64 - size - shift);
-	EMIT_WITH(code, is_signed ? BPF_ARSH : BPF_RSH, RESULT, 64 - size);
+	EMIT_WITH(code, BPF_LSH, RESULT, spare_bits);
+	EMIT_WITH(code, is_signed ? BPF_ARSH : BPF_RSH, RESULT, spare_bits);
 }
 
 static int size_of(const struct fetch *fetch)
@@ -137,7 +139,7 @@ static void emit_pieces(struct fetcher *fetcher, const struct fetch *fetch)
 		if (i)
 			EMIT_STORE(code, BPF_REG_10, frame_slot(0), RESULT);
 		emit_term(fetcher, fetch->pieces[i].term, i > 0);
-		emit_extension(code, 8 * size, 0, false);
+		emit_extension(code, size, false);
 		if (below)
 			EMIT_WITH(code, BPF_LSH, RESULT, 8 * below);
 		if (i) {
@@ -148,10 +150,12 @@ static void emit_pieces(struct fetcher *fetcher, const struct fetch *fetch)
 	}
 }
 
-static bool is_scalar(const struct type *type)
+static bool has_absent_part(const struct type *type)
 {
-	return (type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER) &&
-	       type->size <= sizeof(uint64_t);
+	for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+		if (has_absent_part(type->fields[i].type))
+			return true;
+	return type->kind == TYPE_ABSENT;
 }
 
 /* A struct, an array or a string in memory is passed by its address. */
@@ -160,7 +164,7 @@ static struct error *emit_argument(struct fetcher *fetcher, const struct site *s
 	const struct type *parameters = site->point.parameters;
 	struct code *code = &fetcher->code;
 
-	if (index >= parameters->count || !site->fetches[index].count) {
+	if (index >= parameters->count || has_absent_part(parameters->fields[index].type)) {
 		EMIT_WITH(code, BPF_MOV, RESULT, 0);
 		EMIT_WITH(code, BPF_OR, ERROR, -EFAULT);
 		return NULL;
@@ -168,20 +172,14 @@ static struct error *emit_argument(struct fetcher *fetcher, const struct site *s
 
 	const struct field *field = &parameters->fields[index];
 	const struct fetch *fetch = &site->fetches[index];
-	const struct type *type = field->type;
 
 	if (size_of(fetch) > (int)sizeof(uint64_t))
 		return failure("'%s' is in several registers at %s, and too large for an argument; "
 			       "fetch its members instead",
 			       field->name->text, site->point.name.text);
 	emit_pieces(fetcher, fetch);
-	if (type->is_place && is_scalar(type->inner)) {
-		type = type->inner;
-		emit_read(fetcher, type->size, fetch->is_kernel_memory, 0);
-	}
-	if (type->kind == TYPE_INTEGER)
-		emit_extension(code, field->bit_size ?: 8 * (int)type->size, field->bit_shift,
-			       type->is_signed);
+	if (field->type->kind == TYPE_INTEGER && field->type->is_signed)
+		emit_extension(code, size_of(fetch), true);
 	return NULL;
 }
 

@@ -115,7 +115,7 @@ struct error *headers_init(struct headers *headers)
 
 void headers_deinit(struct headers *headers)
 {
-	for (size_t i = 0; i < BUFFER_COUNT(&headers->fds, int); i++)
-		close_indirect(&BUFFER_ELEMENTS(&headers->fds, int)[i]);
+	BUFFER_FOR_EACH (const int, fd, &headers->fds)
+		close_indirect(fd);
 	buffer_deinit(&headers->fds);
 }

@@ -32,8 +32,8 @@ struct loader {
 
 static void loader_deinit(struct loader *loader)
 {
-	for (size_t i = 0; i < BUFFER_COUNT(&loader->handlers, int); i++)
-		libbpf_unregister_prog_handler(BUFFER_ELEMENTS(&loader->handlers, int)[i]);
+	BUFFER_FOR_EACH (const int, handler, &loader->handlers)
+		libbpf_unregister_prog_handler(*handler);
 	buffer_deinit(&loader->handlers);
 	btf__free(loader->types);
 	code_deinit(&loader->linked.code);

@@ -79,7 +79,7 @@ static void add_print_site(struct programs *programs, struct buffer *sites)
 	BUFFER_PUSH(sites, site);
 }
 
-struct error *programs_prepare(struct programs *programs, struct abi_set *abis,
+struct error *programs_prepare(struct programs *programs, struct prober *prober,
 			       struct buffer *sites)
 {
 	FOR_EACH_PROGRAM (program, programs) {
@@ -90,7 +90,7 @@ struct error *programs_prepare(struct programs *programs, struct abi_set *abis,
 	/* From here on, a site keeps its index. */
 	FOR_EACH_PROGRAM (program, programs) {
 		FOR_EACH_HOOK (hook, program)
-			TRY(section_resolve(programs, program, hook, abis, sites));
+			TRY(section_resolve(programs, program, hook, prober, sites));
 		variables_add_sites(&program->variables, sites);
 	}
 	add_print_site(programs, sites);

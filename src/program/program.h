@@ -5,6 +5,7 @@
 
 #include "abi/selection.h"
 #include "base/arena.h"
+#include "probe/probe.h"
 #include "program/compiler.h"
 #include "type/site.h"
 
@@ -63,9 +64,7 @@ struct programs {
 	struct selection undecided;
 };
 
-#define FOR_EACH_PROGRAM(one, programs)                                                \
-	for (struct program *one = BUFFER_ELEMENTS(&(programs)->each, struct program); \
-	     (char *)(one) != (programs)->each.bytes + (programs)->each.size; (one)++)
+#define FOR_EACH_PROGRAM(one, programs) BUFFER_FOR_EACH (struct program, one, &(programs)->each)
 #define FOR_EACH_HOOK(hook, program)                       \
 	for (struct program_hook *hook = (program)->hooks; \
 	     (hook) < (program)->hooks + (program)->hook_count; (hook)++)
@@ -74,6 +73,6 @@ struct programs {
 bool is_program_path(const char *item);
 void programs_add(struct programs *programs, const char *path);
 /* Compiles and reads them, and appends the sites of their events. It needs no privilege. */
-struct error *programs_prepare(struct programs *programs, struct abi_set *abis,
+struct error *programs_prepare(struct programs *programs, struct prober *prober,
 			       struct buffer *sites);
 void programs_deinit(struct programs *programs);

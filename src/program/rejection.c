@@ -38,12 +38,11 @@ static uint32_t last_user_instruction(const struct linked_hook *linked, const ch
 /* The compiler gives some instructions no line, and they count with those before them. */
 static const struct bpf_line_info *line_at(const struct code *code, uint32_t instruction)
 {
-	const struct bpf_line_info *lines = BUFFER_ELEMENTS(&code->lines, struct bpf_line_info);
 	const struct bpf_line_info *found = NULL;
 
-	for (size_t i = 0; i < BUFFER_COUNT(&code->lines, struct bpf_line_info); i++)
-		if (lines[i].insn_off <= instruction && BPF_LINE_INFO_LINE_NUM(lines[i].line_col))
-			found = &lines[i];
+	BUFFER_FOR_EACH (const struct bpf_line_info, line, &code->lines)
+		if (line->insn_off <= instruction && BPF_LINE_INFO_LINE_NUM(line->line_col))
+			found = line;
 	return found;
 }
 

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "probe/spec.h"
 #include "program/fetch.h"
 #include "program/standard.h"
 #include "tracepoint/tracepoints.h"
@@ -97,15 +98,31 @@ static struct error *count_fetched(struct program_hook *hook, const struct site 
 	return NULL;
 }
 
-static struct error *resolve_probe(struct programs *programs, struct program_hook *hook,
-				   struct abi_set *abis, struct buffer *found, size_t *named_count)
+/* If the section goes on with "KEY=VALUE;", steps over that and gives the value. */
+static const char *take_setting(struct arena *arena, const char **section, const char *key)
 {
-	(void)programs, (void)hook, (void)abis, (void)found, (void)named_count;
-	return failure("probes cannot be resolved yet");
+	const char *value = after(*section, key), *end = value ? strchr(value, ';') : NULL;
+
+	if (!end)
+		return NULL;
+	*section = end + 1 + strspn(end + 1, " \t\n");
+	return arena_format(arena, "%.*s", (int)(end - value), value);
+}
+
+static struct error *resolve_probe(struct arena *arena, const char *section, struct prober *prober,
+				   struct buffer *found, size_t *named_count)
+{
+	struct probe_target target = { take_setting(arena, &section, "exec=") };
+	struct probe_spec spec;
+
+	target.module = take_setting(arena, &section, "module=");
+	TRY(spec_parse(arena, section, false, &spec));
+	*named_count = spec.argument_count;
+	return probe_resolve(prober, &target, section, found);
 }
 
 static struct error *resolve_sites(struct programs *programs, struct program_hook *hook,
-				   struct abi_set *abis, struct buffer *sites)
+				   struct prober *prober, struct buffer *sites)
 {
 	AUTO_BUFFER struct buffer found = { 0 };
 	size_t named_count = 0;
@@ -113,9 +130,11 @@ static struct error *resolve_sites(struct programs *programs, struct program_hoo
 	if (hook->kind == HOOK_TRACEPOINT)
 		TRY(tracepoints_add(hook->section, &programs->arena, &found));
 	else
-		TRY(resolve_probe(programs, hook, abis, &found, &named_count));
+		TRY(resolve_probe(&programs->arena, hook->section, prober, &found, &named_count));
 	hook->first_site = (uint32_t)BUFFER_COUNT(sites, struct site);
 	hook->site_count = (uint32_t)BUFFER_COUNT(&found, struct site);
+	BUFFER_FOR_EACH (struct site, site, &found)
+		site->has_filter = true;
 	buffer_append(sites, found.bytes, found.size);
 	return hook->kind == HOOK_PROBE
 		       ? count_fetched(hook, BUFFER_ELEMENTS(&found, struct site), named_count)
@@ -123,11 +142,13 @@ static struct error *resolve_sites(struct programs *programs, struct program_hoo
 }
 
 struct error *section_resolve(struct programs *programs, const struct program *program,
-			      struct program_hook *hook, struct abi_set *abis, struct buffer *sites)
+			      struct program_hook *hook, struct prober *prober,
+			      struct buffer *sites)
 {
 	if (hook->kind == HOOK_STANDARD)
 		return NULL;
 	return blame_hook(program, hook,
-			  hook->kind <= HOOK_EXIT ? resolve_calls(programs, program, hook, abis)
-						  : resolve_sites(programs, hook, abis, sites));
+			  hook->kind <= HOOK_EXIT
+				  ? resolve_calls(programs, program, hook, prober->abis)
+				  : resolve_sites(programs, hook, prober, sites));
 }

@@ -8,7 +8,7 @@ struct error *section_classify(const struct program *program, struct program_hoo
 			       struct buffer *sites);
 /* Finds its calls or its sites. */
 struct error *section_resolve(struct programs *programs, const struct program *program,
-			      struct program_hook *hook, struct abi_set *abis,
+			      struct program_hook *hook, struct prober *prober,
 			      struct buffer *sites);
 
 /* Puts the hook's file and section before the message. NULL stays NULL. */

@@ -116,8 +116,7 @@ void variables_find(const struct bpf_object *object, struct arena *arena, struct
 
 void variables_add_sites(struct buffer *variables, struct buffer *sites)
 {
-	for (size_t i = 0; i < BUFFER_COUNT(variables, struct variable); i++) {
-		struct variable *variable = &BUFFER_ELEMENTS(variables, struct variable)[i];
+	BUFFER_FOR_EACH (struct variable, variable, variables) {
 		struct site site = { variable->point, SITE_NONE };
 
 		variable->site = (uint32_t)BUFFER_COUNT(sites, struct site);
@@ -221,8 +220,7 @@ static void put_variable(struct listing *listing)
 void variables_put(const struct buffer *variables, const struct bpf_object *object,
 		   const struct variable_output *output)
 {
-	for (size_t i = 0; i < BUFFER_COUNT(variables, struct variable); i++) {
-		const struct variable *variable = &BUFFER_ELEMENTS(variables, struct variable)[i];
+	BUFFER_FOR_EACH (const struct variable, variable, variables) {
 		const struct bpf_map *map;
 
 		bpf_object__for_each_map (map, object) {

@@ -56,4 +56,6 @@ struct site {
 	uint64_t semaphore;
 	/* One for each of the point's parameters. NULL for a SITE_NONE. */
 	const struct fetch *fetches;
+	/* A user's program is attached in place of calltap's. */
+	bool has_filter;
 };

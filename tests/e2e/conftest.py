@@ -17,6 +17,13 @@ def tracer(tmp_path: Path) -> Iterator[Tracer]:
     started.close()
 
 
+@pytest.fixture(autouse=True)
+def program_cache(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """Keeps what tests compile out of the user's own cache."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    return tmp_path / "calltap" / "programs"
+
+
 @pytest.fixture
 def guest(tracer: Tracer) -> Tracer:
     """For tests that trace other processes than their own, or change the machine."""
