@@ -9,6 +9,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+
 struct error *thread_start(struct thread *thread, const char *name, void *(*run)(void *),
 			   void *argument)
 {
@@ -28,6 +30,36 @@ void *thread_join(struct thread *thread)
 		pthread_join(thread->handle, &result);
 	thread->is_running = false;
 	return result;
+}
+
+struct jobs {
+	void (*job)(void *argument, size_t index);
+	void *argument;
+	size_t count, next;
+};
+
+static void *take_jobs(void *argument)
+{
+	struct jobs *jobs = argument;
+
+	for (size_t index;
+	     (index = __atomic_fetch_add(&jobs->next, 1, __ATOMIC_RELAXED)) < jobs->count;)
+		jobs->job(jobs->argument, index);
+	return NULL;
+}
+
+void run_side_by_side(void (*job)(void *argument, size_t index), void *argument, size_t count,
+		      size_t most_threads)
+{
+	AUTO_FREE struct thread *threads = allocate(most_threads * sizeof(*threads));
+	struct jobs jobs = { job, argument, count };
+
+	/* What a thread that cannot start would have done falls to the others. */
+	for (size_t i = 1; i < most_threads && i < count; i++)
+		error_destroy(thread_start(&threads[i], "calltap-work", take_jobs, &jobs));
+	take_jobs(&jobs);
+	for (size_t i = 0; i < most_threads; i++)
+		thread_join(&threads[i]);
 }
 
 void raise_share(void)

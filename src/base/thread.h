@@ -16,6 +16,10 @@ struct error *thread_start(struct thread *thread, const char *name, void *(*run)
 /* Returns what it returned, or NULL if it is not running. */
 void *thread_join(struct thread *thread);
 
+/* Runs the job for each index below `count`, in order but on up to so many threads at once. */
+void run_side_by_side(void (*job)(void *argument, size_t index), void *argument, size_t count,
+		      size_t most_threads);
+
 /* Asks for the largest share of CPU time that an ordinary thread can have. */
 void raise_share(void);
 /* Asks for real-time priority for the calling thread, or else for the most that it may have. */

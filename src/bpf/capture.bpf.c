@@ -8,6 +8,9 @@
 
 char LICENSE[] SEC("license") = "Dual BSD/GPL";
 
+/* src/live/verifier.c loads these. One with no target is attached to what calltap chooses. */
+#define HOOK(section) SEC("hook/" section)
+
 /* A classic tracepoint's program that returns 0 hides the event from other listeners. */
 enum {
 	KEEP_EVENT = 1
@@ -18,28 +21,28 @@ INLINE const struct pt_regs *current_regs(void)
 	return (void *)bpf_task_pt_regs(bpf_get_current_task_btf());
 }
 
-SEC("tp_btf/sys_enter")
+HOOK("tp_btf/sys_enter")
 int on_enter(const __u64 *arguments)
 {
 	enter_syscall((void *)arguments[0], (int)arguments[1]);
 	return 0;
 }
 
-SEC("tp_btf/sys_exit")
+HOOK("tp_btf/sys_exit")
 int on_return(const __u64 *arguments)
 {
 	exit_syscall((void *)arguments[0], (long)arguments[1]);
 	return 0;
 }
 
-SEC("tp_btf/sys_exit")
+HOOK("tp_btf/sys_exit")
 int on_mapping(const __u64 *arguments)
 {
 	watch_mappings(arguments[1]);
 	return 0;
 }
 
-SEC("tp_btf/sched_process_exit")
+HOOK("tp_btf/sched_process_exit")
 int on_task_end(void)
 {
 	end_task();
@@ -48,7 +51,7 @@ int on_task_end(void)
 
 /* For kernels that skip a raw hook while another task is preempted inside it. */
 
-SEC("tracepoint")
+HOOK("tracepoint/raw_syscalls:sys_enter")
 int classic_enter(void)
 {
 	const struct pt_regs *regs = current_regs();
@@ -57,21 +60,21 @@ int classic_enter(void)
 	return KEEP_EVENT;
 }
 
-SEC("tracepoint")
+HOOK("tracepoint/raw_syscalls:sys_exit")
 int classic_return(const struct trace_event_raw_sys_exit *event)
 {
 	exit_syscall(current_regs(), event->ret);
 	return KEEP_EVENT;
 }
 
-SEC("tracepoint")
+HOOK("tracepoint/raw_syscalls:sys_exit")
 int classic_mapping(const struct trace_event_raw_sys_exit *event)
 {
 	watch_mappings(event->ret);
 	return KEEP_EVENT;
 }
 
-SEC("tracepoint")
+HOOK("tracepoint/sched:sched_process_exit")
 int classic_task_end(void)
 {
 	end_task();
@@ -82,21 +85,21 @@ int classic_task_end(void)
  * This one runs with interrupts off, so it makes up for any skip of on_fork. It also sees
  * io_uring's threads, which start with no fork event.
  */
-SEC("tp_btf/sched_wakeup_new")
+HOOK("tp_btf/sched_wakeup_new")
 int on_first_wakeup(const __u64 *arguments)
 {
 	start_task(bpf_get_current_task_btf(), (void *)arguments[0]);
 	return 0;
 }
 
-SEC("tp_btf/sched_process_fork")
+HOOK("tp_btf/sched_process_fork")
 int on_fork(const __u64 *arguments)
 {
 	start_task((void *)arguments[0], (void *)arguments[1]);
 	return 0;
 }
 
-SEC("tp_btf/sched_switch")
+HOOK("tp_btf/sched_switch")
 int on_switch(const __u64 *arguments)
 {
 	send_held_entry((void *)arguments[1]);
@@ -104,7 +107,7 @@ int on_switch(const __u64 *arguments)
 	return 0;
 }
 
-SEC("tp_btf/signal_generate")
+HOOK("tp_btf/signal_generate")
 int on_signal_sent(const __u64 *arguments)
 {
 	generate_signal((int)arguments[0], address_of((void *)arguments[1]), (void *)arguments[2],
@@ -112,14 +115,14 @@ int on_signal_sent(const __u64 *arguments)
 	return 0;
 }
 
-SEC("tp_btf/signal_deliver")
+HOOK("tp_btf/signal_deliver")
 int on_signal(const __u64 *arguments)
 {
 	deliver_signal((int)arguments[0], address_of((void *)arguments[1]), (void *)arguments[2]);
 	return 0;
 }
 
-SEC("tp_btf/sched_prepare_exec")
+HOOK("tp_btf/sched_prepare_exec")
 int on_exec(void)
 {
 	retry_exec_inputs();
@@ -127,7 +130,7 @@ int on_exec(void)
 }
 
 /* The same point, before Linux 6.10 gave it a tracepoint. */
-SEC("kprobe/begin_new_exec")
+HOOK("kprobe/begin_new_exec")
 int probed_exec(void)
 {
 	retry_exec_inputs();
@@ -135,14 +138,14 @@ int probed_exec(void)
 }
 
 /* Its tracepoint's name depends on the kernel. */
-SEC("raw_tp")
+HOOK("raw_tp/")
 int on_submission(const __u64 *arguments)
 {
 	submit_operation(arguments[0]);
 	return 0;
 }
 
-SEC("raw_tp/io_uring_complete")
+HOOK("raw_tp/io_uring_complete")
 int on_completion(const __u64 *arguments)
 {
 	struct completion completion;
@@ -155,28 +158,28 @@ int on_completion(const __u64 *arguments)
 	return 0;
 }
 
-SEC("uprobe.s")
+HOOK("uprobe.s/")
 int on_uprobe(void *registers)
 {
 	hit_in_user(registers);
 	return 0;
 }
 
-SEC("kprobe")
+HOOK("kprobe/")
 int on_kprobe(void *registers)
 {
 	hit_in_kernel(registers, registers);
 	return 0;
 }
 
-SEC("tracepoint")
+HOOK("tracepoint/")
 int on_tracepoint(void *record)
 {
 	hit_in_kernel(record, record);
 	return KEEP_EVENT;
 }
 
-SEC("perf_event")
+HOOK("perf_event/")
 int on_fault(__u64 *sample)
 {
 	struct fault fault = { sample[SAMPLE_ADDRESS], sample[SAMPLE_INSTRUCTION] };
@@ -185,14 +188,14 @@ int on_fault(__u64 *sample)
 	return 0;
 }
 
-SEC("tp_btf/sched_process_exec")
+HOOK("tp_btf/sched_process_exec")
 int on_new_program(void)
 {
 	start_at_exec();
 	return 0;
 }
 
-SEC("iter.s/task")
+HOOK("iter.s/task")
 int each_task(const struct bpf_iter__task *iteration)
 {
 	struct task_struct *task = iteration->task;
@@ -203,7 +206,7 @@ int each_task(const struct bpf_iter__task *iteration)
 }
 
 /* Writes the pid of each task that is traced. */
-SEC("iter/task")
+HOOK("iter/task")
 int list_traced(const struct bpf_iter__task *iteration)
 {
 	struct task_struct *task = iteration->task;
@@ -215,7 +218,7 @@ int list_traced(const struct bpf_iter__task *iteration)
 	return 0;
 }
 
-SEC("raw_tp")
+HOOK("raw_tp/")
 int find_tracer(void)
 {
 	locate_tracer();

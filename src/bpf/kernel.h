@@ -239,5 +239,3 @@ struct bpf_iter__task {
 };
 
 #pragma clang attribute pop
-
-extern void *bpf_rdonly_cast(const void *object, __u32 type_id) __ksym;

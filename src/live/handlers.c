@@ -10,7 +10,7 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "each_task", WITH_RUNNING_TARGETS, ROLE_CALLED },
 	{ "list_traced", WITH_KILLER, ROLE_CALLED },
 	{ "on_task_end", WITH_RAW_HOOKS, ROLE_NOTICE },
-	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE, NULL, "sched:sched_process_exit" },
+	{ "classic_task_end", WITH_CLASSIC_HOOKS, ROLE_NOTICE },
 	{ "on_switch", WITH_RECORDS_OR_CPU_TIMES, ROLE_SUPPORT, "showing calls while they block" },
 	{ "on_signal", WITH_RECORDS, ROLE_NOTICE, "handled signals" },
 	{ "on_signal_sent", ALWAYS, ROLE_NOTICE, "ignored and fatal signals" },
@@ -19,12 +19,12 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "on_completion", WITH_RING_COMPLETIONS, ROLE_EVENT,
 	  "the results of io_uring operations" },
 	{ "on_submission", WITH_RING_OPERATIONS, ROLE_EVENT, "io_uring operations" },
-	{ "on_mapping", WITH_STACKS, ROLE_SUPPORT },
-	{ "classic_mapping", WITH_STACKS, ROLE_SUPPORT, NULL, "raw_syscalls:sys_exit" },
+	{ "on_mapping", WITH_STACKS_AND_RAW_HOOKS, ROLE_SUPPORT },
+	{ "classic_mapping", WITH_STACKS_AND_CLASSIC_HOOKS, ROLE_SUPPORT },
 	{ "on_return", WITH_RAW_HOOKS, ROLE_SYSCALL },
 	{ "on_enter", WITH_RAW_HOOKS, ROLE_SYSCALL },
-	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls:sys_exit" },
-	{ "classic_enter", WITH_CLASSIC_HOOKS, ROLE_SYSCALL, NULL, "raw_syscalls:sys_enter" },
+	{ "classic_return", WITH_CLASSIC_HOOKS, ROLE_SYSCALL },
+	{ "classic_enter", WITH_CLASSIC_HOOKS, ROLE_SYSCALL },
 	{ "on_new_program", WITHOUT_SYSCALLS, ROLE_SUPPORT },
 	{ "on_uprobe", WITH_SITES, ROLE_POINT, "user probes",
 	  .site_kinds = 1 << SITE_USER | 1 << SITE_USER_RETURN },
@@ -81,8 +81,10 @@ bool handler_is_needed(const struct handler *handler, const struct kernel_suppor
 		return !support->skips_raw_hooks;
 	case WITH_CLASSIC_HOOKS:
 		return support->skips_raw_hooks;
-	case WITH_STACKS:
-		return config->stacks.method && support->skips_raw_hooks == !!handler->tracepoint;
+	case WITH_STACKS_AND_RAW_HOOKS:
+		return config->stacks.method && !support->skips_raw_hooks;
+	case WITH_STACKS_AND_CLASSIC_HOOKS:
+		return config->stacks.method && support->skips_raw_hooks;
 	case WITH_EXEC_TRACEPOINT:
 		return !support->has_sleepable_hooks && support->has_exec_tracepoint;
 	case WITH_EXEC_PROBE:

@@ -10,7 +10,8 @@ enum handler_condition {
 	WITH_RECORDS_OR_CPU_TIMES,
 	WITH_RAW_HOOKS,
 	WITH_CLASSIC_HOOKS,
-	WITH_STACKS,
+	WITH_STACKS_AND_RAW_HOOKS,
+	WITH_STACKS_AND_CLASSIC_HOOKS,
 	WITH_EXEC_TRACEPOINT,
 	WITH_EXEC_PROBE,
 	WITH_RUNNING_TARGETS,
@@ -43,8 +44,6 @@ struct handler {
 	enum handler_role role;
 	/* Completes "tracing goes on without ...". NULL if tracing cannot. */
 	const char *detail;
-	/* For a classic tracepoint. */
-	const char *tracepoint;
 	/* For a point: bit N stands for the enum site_kind N. */
 	unsigned site_kinds;
 };

@@ -8,12 +8,20 @@
 #include "live/skeleton.h"
 #include "tracepoint/tracefs.h"
 
+int hooks_program(const struct hooks *hooks, const char *name)
+{
+	for (int i = 0; i < HANDLER_COUNT; i++)
+		if (!strcmp(handlers[i].program, name))
+			return hooks->each[i].program;
+	return 0;
+}
+
 static struct error *locate_tracer(struct hooks *hooks)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, options);
 	uint64_t before = monotonic_ns();
 
-	if (bpf_prog_test_run_opts(bpf_program__fd(hooks->object->progs.find_tracer), &options))
+	if (bpf_prog_test_run_opts(hooks_program(hooks, "find_tracer"), &options))
 		return failure("cannot run a BPF program: %m (see: calltap doctor)");
 
 	/* An error on this side only makes events wait a little longer. */
@@ -51,22 +59,36 @@ struct error *hooks_attach_classic(struct hooks *hooks, const char *tracepoint, 
 	return points_attach(&hooks->point_links, &(struct point_hook){ &site, program }, 1, false);
 }
 
+static struct error *attach_to_target(struct hooks *hooks, struct hook *hook)
+{
+	struct site site = { .point.name.text = hook->target,
+			     .kind = SITE_KERNEL,
+			     .target = hook->target };
+	const char *tracepoint =
+		*hook->target ? hook->target : hooks->support.submission_tracepoint;
+
+	if (hook->type == CLASSIC_TRACEPOINT)
+		return hooks_attach_classic(hooks, hook->target, hook->program);
+	if (hook->type == KERNEL_PROBE)
+		return points_attach(&hooks->point_links,
+				     &(struct point_hook){ &site, hook->program }, 1, false);
+
+	int link = bpf_raw_tracepoint_open(hook->type == RAW_TRACEPOINT ? tracepoint : NULL,
+					   hook->program);
+	if (link < 0)
+		return failure("cannot attach to %s: %m (see: calltap doctor)", tracepoint);
+	hook->link = link;
+	return NULL;
+}
+
 static struct error *attach(struct hooks *hooks, const struct handler *handler, struct hook *hook)
 {
-	if (handler->tracepoint)
-		return hooks_attach_classic(hooks, handler->tracepoint,
-					    bpf_program__fd(hook->program));
-	if (hook->program == hooks->object->progs.on_submission) {
-		hook->link = bpf_program__attach_raw_tracepoint(
-			hook->program, hooks->support.submission_tracepoint);
-	} else {
-		hook->link = bpf_program__attach(hook->program);
-	}
-	if (hook->link)
-		return NULL;
-	if (!handler->detail)
-		return failure("cannot attach %s: %m (see: calltap doctor)", handler->program);
-	say("cannot attach %s: %m; tracing goes on without %s", handler->program, handler->detail);
+	struct error *error = attach_to_target(hooks, hook);
+
+	if (!error || !handler->detail)
+		return error;
+	say("%s; tracing goes on without %s", error->message, handler->detail);
+	error_destroy(error);
 	return NULL;
 }
 
@@ -82,7 +104,7 @@ static struct error *attach_points(struct hooks *hooks)
 		for (int i = 0; i < HANDLER_COUNT && point.program < 0; i++)
 			if (hooks->each[i].is_wanted &&
 			    handlers[i].site_kinds >> point.site->kind & 1)
-				point.program = bpf_program__fd(hooks->each[i].program);
+				point.program = hooks->each[i].program;
 		if (point.program >= 0)
 			points[count++] = point;
 	}
@@ -106,12 +128,13 @@ struct error *hooks_attach(struct hooks *hooks, const struct targets *targets)
 
 struct error *hooks_visit_tasks(struct hooks *hooks)
 {
-	if (!bpf_program__autoload(hooks->object->progs.each_task))
+	int program = hooks_program(hooks, "each_task");
+
+	if (!program)
 		return NULL;
 
-	struct bpf_link *link = bpf_program__attach_iter(hooks->object->progs.each_task, NULL);
-	AUTO_CLOSE int iterator = link ? bpf_iter_create(bpf_link__fd(link)) : -1;
-	struct error *error = NULL;
+	AUTO_CLOSE int link = bpf_link_create(program, 0, BPF_TRACE_ITER, NULL);
+	AUTO_CLOSE int iterator = link < 0 ? -1 : bpf_iter_create(link);
 	ssize_t size;
 	char unused;
 
@@ -119,18 +142,16 @@ struct error *hooks_visit_tasks(struct hooks *hooks)
 	do
 		size = read(iterator, &unused, 1);
 	while (size < 0 && errno == EAGAIN);
-	if (size < 0)
-		error = failure("cannot go through the running tasks: %m (see: calltap doctor)");
-	bpf_link__destroy(link);
-	return error;
+	return size < 0 ? failure("cannot go through the running tasks: %m (see: calltap doctor)")
+			: NULL;
 }
 
-uint64_t count_new_skips(const struct bpf_program *program, uint64_t *counted)
+uint64_t count_new_skips(int program, uint64_t *counted)
 {
 	struct bpf_prog_info info = { 0 };
 	uint64_t before = *counted;
 
-	if (!bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &(uint32_t){ sizeof(info) }))
+	if (!bpf_obj_get_info_by_fd(program, &info, &(uint32_t){ sizeof(info) }))
 		*counted = info.recursion_misses;
 	return *counted - before;
 }
@@ -157,8 +178,9 @@ int hooks_hold_requests(const struct hooks *hooks)
 void hooks_detach(struct hooks *hooks)
 {
 	for (int i = HANDLER_COUNT; i-- > 0;) {
-		bpf_link__destroy(hooks->each[i].link);
-		hooks->each[i].link = NULL;
+		if (hooks->each[i].link)
+			close(hooks->each[i].link);
+		hooks->each[i].link = 0;
 	}
 	points_detach(&hooks->point_links);
 }
@@ -167,6 +189,8 @@ void hooks_deinit(struct hooks *hooks)
 {
 	hooks_detach(hooks);
 	buffer_deinit(&hooks->point_hooks);
+	for (int i = 0; i < HANDLER_COUNT; i++)
+		hook_unload(&hooks->each[i]);
 	capture_bpf__destroy(hooks->object);
 	routines_deinit(&hooks->routines);
 }

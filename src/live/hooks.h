@@ -4,6 +4,7 @@
 #include "live/drainers.h"
 #include "live/handlers.h"
 #include "live/points.h"
+#include "live/verifier.h"
 #include "program/routines.h"
 
 struct hooks {
@@ -11,12 +12,7 @@ struct hooks {
 	struct control *control;
 	struct kernel_support support;
 	struct settings settings;
-	struct hook {
-		bool is_wanted;
-		struct bpf_program *program;
-		struct bpf_link *link;
-		uint64_t counted_skips;
-	} each[HANDLER_COUNT];
+	struct hook each[HANDLER_COUNT];
 	/* An array of struct point_hook. One with no program of its own gets its handler's. */
 	struct buffer point_hooks;
 	struct point_links point_links;
@@ -35,11 +31,13 @@ struct error *hooks_load(struct hooks *hooks, const struct live_config *config,
 struct error *hooks_list(const struct hooks *hooks, const struct buffer *ids, enum listing listing);
 struct error *hooks_attach(struct hooks *hooks, const struct targets *targets);
 struct error *hooks_attach_classic(struct hooks *hooks, const char *tracepoint, int program);
+/* Gives the fd of the handler of that name, or 0 if it is not loaded. */
+int hooks_program(const struct hooks *hooks, const char *name);
 /* Takes up the targets that already run and, once tracing is enabled, shows their calls. */
 struct error *hooks_visit_tasks(struct hooks *hooks);
 /* What the kernel has skipped since the last time that this was asked. */
 struct losses hooks_count_skips(struct hooks *hooks);
-uint64_t count_new_skips(const struct bpf_program *program, uint64_t *counted);
+uint64_t count_new_skips(int program, uint64_t *counted);
 int hooks_hold_requests(const struct hooks *hooks);
 void hooks_detach(struct hooks *hooks);
 /* Does nothing to zeroed hooks. */

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "live/skeleton.h"
 
 /* The places to which it moves the only two fds that it keeps. */
 enum {
@@ -36,15 +35,12 @@ static _Noreturn void become_killer(int tracer, int listing)
 
 struct error *killer_start(const struct hooks *hooks)
 {
-	struct bpf_link *listing = bpf_program__attach_iter(hooks->object->progs.list_traced, NULL);
-	AUTO_CLOSE int tracer = listing ? pidfd_open(getpid(), 0) : -1;
+	AUTO_CLOSE int listing =
+		bpf_link_create(hooks_program(hooks, "list_traced"), 0, BPF_TRACE_ITER, NULL);
+	AUTO_CLOSE int tracer = listing < 0 ? -1 : pidfd_open(getpid(), 0);
 	pid_t killer = tracer < 0 ? -1 : fork();
 
 	if (!killer)
-		become_killer(tracer, bpf_link__fd(listing));
-
-	struct error *error =
-		killer < 0 ? failure("cannot set up --kill-on-exit: %m; leave it out") : NULL;
-	bpf_link__destroy(listing);
-	return error;
+		become_killer(tracer, listing);
+	return killer < 0 ? failure("cannot set up --kill-on-exit: %m; leave it out") : NULL;
 }

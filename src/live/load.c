@@ -13,10 +13,6 @@
 #include "live/skeleton.h"
 #include "program/rejection.h"
 
-/* Only what the kernel writes of it takes memory. */
-enum {
-	LOG_SIZE = 8 << 20
-};
 enum {
 	MOST_CARRIERS = 1024
 };
@@ -26,7 +22,7 @@ struct loader {
 	const struct live_config *config;
 	const struct drainers *drainers;
 	struct btf *kernel_types;
-	char *logs[HANDLER_COUNT];
+	struct verifier verifier;
 	/* What to say of each rejected handler, if the rest is then accepted. */
 	char *warnings[HANDLER_COUNT];
 };
@@ -101,19 +97,15 @@ static int configure(const struct loader *loader, struct capture_bpf *object)
 		bpf_map__set_max_entries(object->maps.tallies, MOST_TALLIES);
 	if (loader->config->programs.each.size)
 		routines_request(&hooks->routines, object->obj);
-	if (hooks->support.has_uprobe_multi)
-		bpf_program__set_expected_attach_type(object->progs.on_uprobe,
-						      (int)ATTACH_UPROBE_MULTI);
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		struct bpf_program *program =
 			bpf_object__find_program_by_name(object->obj, handlers[i].program);
 
-		hooks->each[i].program = program;
-		loader->logs[i][0] = '\0';
+		hook_unload(&hooks->each[i]);
+		hooks->each[i].source = program;
+		hooks->each[i].may_sleep =
+			handlers[i].role == ROLE_SYSCALL && hooks->settings.can_sleep;
 		bpf_program__set_autoload(program, hooks->each[i].is_wanted);
-		bpf_program__set_log_buf(program, loader->logs[i], LOG_SIZE);
-		if (handlers[i].role == ROLE_SYSCALL && hooks->settings.can_sleep)
-			bpf_program__set_flags(program, BPF_F_SLEEPABLE);
 	}
 	return bpf_map__set_max_entries(object->maps.listed,
 					MOST_CARRIERS + listed / sizeof(uint32_t)) ||
@@ -135,7 +127,8 @@ static const char *shed_detail(struct hooks *hooks, int rejected)
 		return handlers[rejected].detail;
 	}
 	if (settings->captures_paths) {
-		settings->captures_paths = hooks->support.has_cast = false;
+		settings->captures_paths = false;
+		hooks->support.cast_function = 0;
 		return "the paths of fds and the names of pids";
 	}
 	if (settings->captures_memory) {
@@ -145,24 +138,15 @@ static const char *shed_detail(struct hooks *hooks, int rejected)
 	return NULL;
 }
 
-static struct error *recover(struct loader *loader, int cause)
+static struct error *recover(struct loader *loader, const struct hook *hook)
 {
-	int rejected = 0;
-
-	/* libbpf asks for a log only after a rejection. */
-	while (rejected < HANDLER_COUNT && !loader->logs[rejected][0])
-		rejected++;
-	if (rejected == HANDLER_COUNT)
-		return failure(
-			"cannot load the BPF programs: %s (details: -v; see: calltap doctor)",
-			strerror(cause));
-
-	AUTO_FREE char *reason = verifier_reason(loader->logs[rejected]);
+	int rejected = (int)(hook - loader->hooks->each);
+	AUTO_FREE char *reason = verifier_reason(*hook->log ? hook->log : strerror(hook->cause));
 	const char *program = handlers[rejected].program,
 		   *lost = shed_detail(loader->hooks, rejected);
 
 	if (loader->config->is_verbose)
-		fputs(loader->logs[rejected], stderr);
+		fputs(hook->log, stderr);
 	if (!lost)
 		return failure("the verifier rejected %s, which tracing needs: %s (its log: -v)",
 			       program, reason);
@@ -188,7 +172,7 @@ static struct capture_bpf *open_object(const struct hooks *hooks, int types_fd)
 
 		if (!support->has_jit)
 			skeleton->data = capture_interpreted_bpf__elf_bytes(&skeleton->data_sz);
-		else if (!support->has_cast)
+		else if (!support->cast_function)
 			skeleton->data = capture_uncast_bpf__elf_bytes(&skeleton->data_sz);
 		else if (hooks->settings.counts)
 			skeleton->data = capture_counting_bpf__elf_bytes(&skeleton->data_sz);
@@ -199,23 +183,35 @@ static struct capture_bpf *open_object(const struct hooks *hooks, int types_fd)
 	return NULL;
 }
 
+/* Creates the maps, and hands the programs to the verifier. */
+static struct error *prepare_object(struct loader *loader)
+{
+	struct hooks *hooks = loader->hooks;
+	AUTO_CLOSE int types = memfd_create("types", MFD_CLOEXEC);
+
+	capture_bpf__destroy(hooks->object);
+	hooks->object = open_object(hooks, types);
+	if (!hooks->object ||
+	    !write_needed_types(loader->kernel_types, bpf_object__btf(hooks->object->obj), types) ||
+	    configure(loader, hooks->object) || capture_bpf__load(hooks->object))
+		return failure(
+			"cannot load the BPF programs: %m (details: -v; see: calltap doctor)");
+	hooks->control = &hooks->object->bss->control;
+	for (int i = 0; i < ROUTINE_COUNT; i++)
+		bind_casts(&hooks->routines.each[i], &hooks->support);
+	return NULL;
+}
+
 static struct error *load_until_accepted(struct loader *loader)
 {
 	for (;;) {
-		AUTO_CLOSE int types = memfd_create("types", MFD_CLOEXEC);
-		struct capture_bpf *object = open_object(loader->hooks, types);
+		TRY(prepare_object(loader));
 
-		if (object &&
-		    write_needed_types(loader->kernel_types, bpf_object__btf(object->obj), types) &&
-		    !configure(loader, object) && !capture_bpf__load(object)) {
-			loader->hooks->object = object;
-			loader->hooks->control = &object->bss->control;
+		const struct hook *rejected =
+			verifier_load(&loader->verifier, loader->kernel_types);
+		if (!rejected)
 			return NULL;
-		}
-
-		int cause = errno;
-		capture_bpf__destroy(object);
-		TRY(recover(loader, cause));
+		TRY(recover(loader, rejected));
 	}
 }
 
@@ -225,17 +221,16 @@ static struct error *load_object(struct loader *loader)
 	struct error *error = probe_kernel(&hooks->support, &loader->kernel_types);
 
 	hooks->settings = settings_for(loader->config, &hooks->support, loader->drainers);
-	for (int i = 0; i < HANDLER_COUNT; i++) {
+	for (int i = 0; i < HANDLER_COUNT; i++)
 		hooks->each[i].is_wanted =
 			handler_is_needed(&handlers[i], &hooks->support, loader->config);
-		loader->logs[i] = allocate(LOG_SIZE);
-	}
+	verifier_init(&loader->verifier, hooks->each, HANDLER_COUNT, &hooks->support);
 	error = error ?: load_until_accepted(loader);
+	verifier_deinit(&loader->verifier);
 	for (int i = 0; i < HANDLER_COUNT; i++) {
 		if (!error && loader->warnings[i])
 			say("%s", loader->warnings[i]);
 		free(loader->warnings[i]);
-		free(loader->logs[i]);
 	}
 	btf__free(loader->kernel_types);
 	return error;

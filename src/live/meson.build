@@ -20,5 +20,6 @@ live_sources += files(
   'spool.c',
   'support.c',
   'targets.c',
+  'verifier.c',
   'writer.c',
 )

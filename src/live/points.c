@@ -179,34 +179,19 @@ uint64_t points_count_misses(struct point_links *links)
 	return links->counted_misses - before;
 }
 
-struct closers {
-	const struct point_links *links;
-	size_t next;
-};
-
-static void *close_links(void *argument)
+static void close_link(void *links, size_t index)
 {
-	struct closers *closers = argument;
-	const struct buffer *each = &closers->links->each;
-	size_t index;
-
-	while ((index = __atomic_fetch_add(&closers->next, 1, __ATOMIC_RELAXED)) <
-	       BUFFER_COUNT(each, struct point_link))
-		close(BUFFER_ELEMENTS(each, struct point_link)[index].fd);
-	return NULL;
+	close(((const struct point_link *)links)[index].fd);
 }
 
 /* Closing each waits for RCU, and such waits can overlap. */
 void points_detach(struct point_links *links)
 {
-	struct closers closers = { links };
-	struct thread threads[64] = { 0 };
+	enum {
+		MOST_WAITERS = 64
+	};
 
-	for (size_t i = 1;
-	     i < MIN(COUNT_OF(threads), BUFFER_COUNT(&links->each, struct point_link)); i++)
-		error_destroy(thread_start(&threads[i], "calltap-detach", close_links, &closers));
-	close_links(&closers);
-	for (size_t i = 0; i < COUNT_OF(threads); i++)
-		thread_join(&threads[i]);
+	run_side_by_side(close_link, links->each.bytes,
+			 BUFFER_COUNT(&links->each, struct point_link), MOST_WAITERS);
 	buffer_deinit(&links->each);
 }

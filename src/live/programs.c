@@ -77,7 +77,8 @@ uint64_t programs_count_skips(const struct live_config *config)
 
 	FOR_EACH_PROGRAM (program, &config->programs)
 		FOR_EACH_HOOK (hook, program)
-			skips += count_new_skips(hook->loaded, &hook->counted_skips);
+			skips += count_new_skips(bpf_program__fd(hook->loaded),
+						 &hook->counted_skips);
 	return skips;
 }
 

@@ -111,7 +111,8 @@ static bool search_btf(const struct btf *btf, struct kernel_support *support)
 			support->int_struct = id;
 		if (name[0] != 'b')
 			continue;
-		support->has_cast |= !strcmp(name, "bpf_rdonly_cast");
+		if (!strcmp(name, "bpf_rdonly_cast"))
+			support->cast_function = id;
 		support->has_uprobe_multi |= !strcmp(name, "bpf_uprobe_multi_link");
 		support->has_exec_tracepoint |= !strcmp(name, "btf_trace_sched_prepare_exec");
 		if (!strcmp(name, "btf_trace_io_uring_submit_sqe"))

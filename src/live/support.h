@@ -13,7 +13,8 @@ struct kernel_support {
 	/* While one task is preempted in a raw hook, others on its CPU bypass the hook. */
 	bool skips_raw_hooks;
 	bool has_jit;
-	bool has_cast;
+	/* The BTF id of bpf_rdonly_cast(), or 0. */
+	uint32_t cast_function;
 	/* The BTF ids of structs that start with a 64-bit and a 32-bit integer. */
 	uint32_t word_struct, int_struct;
 	bool has_exec_tracepoint;

@@ -99,8 +99,8 @@ void code_take(struct code *code, const struct bpf_program *program,
 	BUFFER_ELEMENTS(&code->functions, struct bpf_func_info)->type_id = STATIC_FUNCTION;
 }
 
-int code_give(struct code *code, int types, uint32_t static_type, struct bpf_program *program,
-	      struct bpf_prog_load_opts *options)
+void code_describe(struct code *code, int types, uint32_t static_type,
+		   struct bpf_prog_load_opts *options)
 {
 	struct bpf_func_info *functions = BUFFER_ELEMENTS(&code->functions, struct bpf_func_info);
 
@@ -114,7 +114,24 @@ int code_give(struct code *code, int types, uint32_t static_type, struct bpf_pro
 	for (uint32_t i = 0; i < options->func_info_cnt; i++)
 		if (functions[i].type_id == STATIC_FUNCTION)
 			functions[i].type_id = static_type;
+}
+
+int code_give(struct code *code, int types, uint32_t static_type, struct bpf_program *program,
+	      struct bpf_prog_load_opts *options)
+{
+	code_describe(code, types, static_type, options);
 	return bpf_program__set_insns(program, code_at(code, 0), code_length(code));
+}
+
+int code_extract(struct code *code, struct bpf_program *program, struct bpf_prog_load_opts *options)
+{
+	__attribute__((cleanup(code_deinit))) struct code empty = { 0 };
+
+	code_deinit(code);
+	code_take(code, program, options);
+	EMIT_WITH(&empty, BPF_MOV, BPF_REG_0, 0);
+	EMIT_EXIT(&empty);
+	return code_give(&empty, 0, 0, program, options);
 }
 
 uint32_t code_append(struct code *code, const struct code *added, uint32_t type_shift)

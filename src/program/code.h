@@ -62,9 +62,16 @@ struct bpf_program;
 /* These are for libbpf's last callback before it loads a program, when all is relocated. */
 void code_take(struct code *code, const struct bpf_program *program,
 	       const struct bpf_prog_load_opts *options);
+/* Takes the code, and leaves libbpf an empty program: it relocates only what it goes on to load. */
+int code_extract(struct code *code, struct bpf_program *program,
+		 struct bpf_prog_load_opts *options);
 /* The code must last until the program is loaded. `types` is the fd of its BTF. */
 int code_give(struct code *code, int types, uint32_t static_type, struct bpf_program *program,
 	      struct bpf_prog_load_opts *options);
+
+/* The part of that which a caller of bpf_prog_load() needs. */
+void code_describe(struct code *code, int types, uint32_t static_type,
+		   struct bpf_prog_load_opts *options);
 
 /* Returns where it starts. Its types' ids are `type_shift` higher in `code`. */
 uint32_t code_append(struct code *code, const struct code *added, uint32_t type_shift);

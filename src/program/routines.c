@@ -11,22 +11,15 @@ static const char *const names[ROUTINE_COUNT] = {
 	[ROUTINE_PRINT_IN_KERNEL] = "print_in_kernel",
 };
 
-/* libbpf relocates only what it goes on to load, so an empty program takes the routine's place. */
 static int take_routine(struct bpf_program *program, struct bpf_prog_load_opts *options,
 			long cookie)
 {
 	struct routines *routines = (struct routines *)cookie;
-	__attribute__((cleanup(code_deinit))) struct code empty = { 0 };
 
-	for (int i = 0; i < ROUTINE_COUNT; i++) {
-		if (!strcmp(names[i], bpf_program__name(program))) {
-			code_deinit(&routines->each[i]);
-			code_take(&routines->each[i], program, options);
-		}
-	}
-	EMIT_WITH(&empty, BPF_MOV, BPF_REG_0, 0);
-	EMIT_EXIT(&empty);
-	return code_give(&empty, 0, 0, program, options);
+	for (int i = 0; i < ROUTINE_COUNT; i++)
+		if (!strcmp(names[i], bpf_program__name(program)))
+			return code_extract(&routines->each[i], program, options);
+	return 0;
 }
 
 void routines_init(struct routines *routines)

@@ -133,7 +133,8 @@ static struct node undecoded(const struct node *node, size_t skipped, char spare
 				(char)(node->value.number >> 8 * i);
 	}
 	skipped = MIN(skipped, data.value.size);
-	data.value.bytes += skipped;
+	if (skipped)
+		data.value.bytes += skipped;
 	data.value.size -= skipped;
 	data.value.kind = node->value.kind == VALUE_ADDRESS ? VALUE_ADDRESS : VALUE_STRING;
 	return data;

@@ -112,6 +112,11 @@ struct settings {
 	struct stack_settings stacks;
 };
 
+/* A helper's number, until the loader puts the kernel's bpf_rdonly_cast() in its place. */
+enum {
+	CAST_STAND_IN = 0xca57
+};
+
 /* The BTF ids of structs that start with integers of these sizes, to cast an address to. */
 struct cast_types {
 	__u64 word;

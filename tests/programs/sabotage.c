@@ -13,7 +13,8 @@ static void spoil(const union bpf_attr *load)
 	const char *name = getenv("SABOTAGE"), *rounds = getenv("SABOTAGE_ROUNDS");
 	struct bpf_insn *instructions = (struct bpf_insn *)load->insns;
 
-	if (!name || !strstr(load->prog_name, name) ||
+	/* libbpf loads an empty program of each name. */
+	if (!name || !strstr(load->prog_name, name) || load->insn_cnt <= 2 ||
 	    (rounds && rejections >= strtol(rounds, NULL, 10)))
 		return;
 	rejections += load->log_level != 0;
