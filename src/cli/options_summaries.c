@@ -1,4 +1,6 @@
 /* Summaries in place of the lines, or after them. */
+#include <sys/param.h>
+
 #include "base/memory.h"
 #include "cli/recordings.h"
 #include "cli/values.h"
@@ -79,7 +81,7 @@ static struct error *settle(struct options *options)
 		return usage_error("--format chrome has no place for a summary; use --format json");
 	choose_style(options);
 	if (summary->place == SUMMARY_ONLY && summary->mode == SUMMARY_BY_FILE)
-		live->limits.elements = LARGEST_BATCH;
+		live->limits.elements = MAX(live->limits.elements, LARGEST_BATCH);
 	summary->limits = live->limits;
 	summary->name_cgroup = name_cgroup;
 	summary->cgroup_names = options->replay;

@@ -58,6 +58,12 @@ static inline bool is_notice(const struct event *event)
 	return !event->syscall && !event->point;
 }
 
+/* What a user's program holds at the end. It belongs to no task. */
+static inline bool is_variable(const struct event *event)
+{
+	return event->point && event->point->kind == POINT_VARIABLE;
+}
+
 static inline const struct call_record *call_of(const struct record *record)
 {
 	return (const struct call_record *)record;

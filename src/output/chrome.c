@@ -112,10 +112,11 @@ static void write_event(struct format *format, const struct event *event, struct
 	struct chrome_format *chrome = self_of(format);
 	const struct record *record = event->record;
 	const struct call_record *call = call_of(record);
+	bool has_task = record->kind != RECORD_LOST && !is_variable(event);
 
 	if (event->view == VIEW_BEGUN)
 		return;
-	if (record->kind != RECORD_LOST)
+	if (has_task)
 		name_track(chrome, record, out);
 	if (event->syscall && call->slot == RING_OPERATION_SLOT) {
 		begin_operation_entry(chrome, 'b', event, record->time, out);
@@ -126,8 +127,7 @@ static void write_event(struct format *format, const struct event *event, struct
 		print_label(event, out);
 	} else {
 		begin_entry(chrome, 'i', record, record->time, out);
-		buffer_append_string(out,
-				     record->kind == RECORD_LOST ? ",\"s\":\"g\"" : ",\"s\":\"t\"");
+		buffer_append_string(out, has_task ? ",\"s\":\"t\"" : ",\"s\":\"g\"");
 		print_label(event, out);
 	}
 	PRINT_LITERAL(out, ",\"args\":");

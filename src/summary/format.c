@@ -26,14 +26,21 @@ static void begin(struct format *format, const struct trace_info *info, struct b
 		self->lines->begin(self->lines, info, out);
 }
 
+static bool gets_line(const struct summary_options *options, const struct event *event)
+{
+	/* strace says when it attaches to a task. */
+	if (options->style == SUMMARY_STRACE && is_notice(event))
+		return true;
+	return options->place == SUMMARY_AFTER_LINES || event->record->kind == RECORD_LOST ||
+	       is_variable(event);
+}
+
 static void write_event(struct format *format, const struct event *event, struct buffer *out)
 {
 	struct summary_format *self = self_of(format);
 
 	summary_add_event(self->summary, event);
-	if (self->summary->options.place == SUMMARY_AFTER_LINES ||
-	    (self->summary->options.style == SUMMARY_STRACE ? is_notice(event)
-							    : event->record->kind == RECORD_LOST))
+	if (gets_line(&self->summary->options, event))
 		self->lines->write(self->lines, event, out);
 }
 

@@ -95,10 +95,13 @@ static struct table *table_for(struct summary *summary, uint32_t tid,
 {
 	enum summary_mode mode = summary->options.mode;
 	struct table *table = summary->recent_table;
-	struct table_key key = { 0 };
+	struct table_key key;
 
-	if (mode == SUMMARY_BY_THREAD)
-		key = (struct table_key){ .pid = (uint32_t)counts->pid, .tid = tid };
+	memset(&key, 0, sizeof(key));
+	if (mode == SUMMARY_BY_THREAD) {
+		key.pid = (uint32_t)counts->pid;
+		key.tid = tid;
+	}
 	if (mode == SUMMARY_BY_CGROUP)
 		key.cgroup = counts->cgroup;
 	if (!table || memcmp(&table->key, &key, sizeof(key)) != 0)
@@ -200,7 +203,7 @@ static void add_by_file(struct summary *summary, const struct event *event,
 void summary_add_event(struct summary *summary, const struct event *event)
 {
 	/* A call counts when it returns. */
-	if (event->syscall ? !has_result(event) : !event->point)
+	if (event->syscall ? !has_result(event) : !event->point || is_variable(event))
 		return;
 
 	struct sample sample = sample_of(event);

@@ -53,8 +53,7 @@ void summary_add_event(struct summary *summary, const struct event *event);
 void summary_add_tally(struct summary *summary, const struct abi *abi, const struct tally_key *key,
 		       const struct thread_tally *tally);
 
-/* format.c. It owns `lines`, which gets every event, or if no lines are wanted only the losses, and
- * for strace the other notices. */
+/* format.c. It owns `lines`, which writes what the summary does not stand in for. */
 struct format *summary_format_create(struct summary *summary, struct format *lines);
 
 /* strace_table.c */

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import (CALLTAP, GUEST, Argument, Event, Trace, Tracer, program, read_line, run,
-                     send_line, wait_until, wait_until_tracing)
+from harness import (CALLTAP, GUEST, ROOT, Argument, Event, Trace, Tracer, program, read_line,
+                     run, send_line, wait_until, wait_until_tracing)
 
 LOAD, TASKS, CONTENTS = program("load"), program("tasks"), program("contents")
 TOTAL = ("--summary-mode", "total")
@@ -52,7 +52,8 @@ def test_figures_are_those_of_the_lines(tracer: Tracer) -> None:
 
 
 @pytest.mark.parametrize("arguments", [
-    pytest.param([CONTENTS, "unknown_numbers"], id="unknown numbers"),
+    pytest.param([CONTENTS, "unknown_numbers"], id="unknown numbers",
+                 marks=pytest.mark.host),
     pytest.param([CONTENTS, "both_abis"], id="both ABIs", marks=pytest.mark.x86_64),
     pytest.param(["--failure", CONTENTS, "hard_paths", "/no/such/file"], id="failures",
                  marks=pytest.mark.host),
@@ -212,6 +213,13 @@ def test_points_are_counted_by_name(tracer: Tracer, place: str) -> None:
     row = rows(trace)["sched:sched_process_exec"]
     assert (row["calls"], row["total_ns"]) == (2, None)
     assert rows(trace)["execve"]["calls"] - rows(trace)["execve"]["errors"] == 2
+
+
+@pytest.mark.host
+def test_maps_of_a_program_still_print(tracer: Tracer) -> None:
+    text = tracer.text("-s", "-e", f"execve,{ROOT}/examples/busiest.c", "true").text()
+    variables, summary = text.split("Summary of events")
+    assert "map:calls" in variables and "map:calls" not in summary and "execve" in summary
 
 
 @pytest.mark.host
