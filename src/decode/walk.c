@@ -332,7 +332,8 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 	}
 }
 
-void decode_result(const struct event *event, const struct limits *limits, struct value_sink *sink)
+static void walk_result(const struct event *event, const struct limits *limits,
+			struct value_sink *sink)
 {
 	static const struct type plain = { TYPE_INTEGER, sizeof(int64_t), .is_signed = true };
 	struct object parameters = { event->syscall->parameters, .is_in_register = true,
@@ -352,6 +353,22 @@ void decode_result(const struct event *event, const struct limits *limits, struc
 		result.type = &plain;
 	decoder.is_in_result = true;
 	walk(&decoder, &result);
+}
+
+void decode_result(const struct event *event, const struct limits *limits, struct value_sink *sink)
+{
+	const struct type *type = event->syscall->result;
+	uint64_t number = (uint64_t)call_of(event->record)->result;
+
+	/* Most are a bare count, which is not worth setting up a decoder for. */
+	if (type->kind == TYPE_INTEGER && type->size == sizeof(number) &&
+	    type->meaning == MEANING_DECIMAL)
+		sink->put(sink,
+			  &(struct value){ VALUE_INTEGER, .shows_zero = true, .address = number,
+					   .type_name = type->name, .owner = &event->syscall->name,
+					   .type = type, .number = number });
+	else
+		walk_result(event, limits, sink);
 }
 
 void decode_siginfo(const struct event *event, const struct limits *limits, struct value_sink *sink)

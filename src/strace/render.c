@@ -39,6 +39,8 @@ static void render_typed(struct renderer *renderer, struct node *node)
 
 	if (rule && rule->template && node->value.kind != VALUE_ADDRESS)
 		run_template(renderer, rule->template, (struct frame){ node, render_plain });
+	else if (node->value.kind == VALUE_INTEGER)
+		render_integer(renderer, node);
 	else
 		render_plain(renderer, node);
 }
@@ -136,7 +138,10 @@ void render_field(struct renderer *renderer, struct node *field)
 		begin_argument(renderer, field, false);
 	else if (field->value.name)
 		render_label(renderer, field);
-	render_by_rule(renderer, field, rule);
+	if (rule || field->value.is_target || field->changed)
+		render_by_rule(renderer, field, rule);
+	else
+		render_typed(renderer, field);
 }
 
 void render_fields(struct renderer *renderer, const struct node *parent)

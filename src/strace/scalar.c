@@ -175,5 +175,6 @@ void render_integer(struct renderer *renderer, const struct node *node)
 		render_constant(renderer, node, !is_id);
 	else
 		print_decimal_node(renderer->out, node);
-	render_identity(renderer, node);
+	if (node->value.bytes)
+		render_identity(renderer, node);
 }

@@ -2,52 +2,56 @@
 
 #include "base/memory.h"
 
-static inline node_id add_node(struct tree *tree, const struct value *value)
+/* Its id is `tree->newest`. */
+static inline struct node *add_node(struct tree *tree)
 {
 	struct node *node = (struct node *)buffer_reserve(&tree->nodes, sizeof(*node));
-	node_id id = (node_id)BUFFER_COUNT(&tree->nodes, struct node);
 
-	*node = (struct node){ .value = *value, .parent = tree->open };
 	tree->nodes.size += sizeof(*node);
-	return id;
+	tree->newest++;
+	return node;
 }
 
-static void link_node(struct tree *tree, node_id id)
+static void link_newest(struct tree *tree, bool is_changed)
 {
 	struct node *parent = node_at(tree, tree->open);
 
-	if (node_at(tree, id)->value.is_changed && parent->last_child) {
-		node_at(tree, parent->last_child)->changed = id;
+	if (is_changed && parent->last_child) {
+		node_at(tree, parent->last_child)->changed = tree->newest;
 		return;
 	}
 	*(parent->last_child ? &node_at(tree, parent->last_child)->next : &parent->first_child) =
-		id;
-	parent->last_child = id;
+		tree->newest;
+	parent->last_child = tree->newest;
 	parent->child_count++;
 }
 
 static void put(struct value_sink *sink, const struct value *value)
 {
 	struct tree *tree = container_of(sink, struct tree, sink);
-	node_id id = add_node(tree, value);
-	struct node *node = node_at(tree, id);
+	const struct type *type = value->type;
+	struct node *node = add_node(tree);
 
+	/* An initializer would clear it first, for every value of every event. */
+	memset(&node->value + 1, 0, sizeof(*node) - sizeof(node->value));
+	node->value = *value;
+	node->parent = tree->open;
 	/* A hook's types and words may be on its stack. */
 	node->value.type = NULL;
-	node->meaning = value->type->meaning;
-	node->type_kind = value->type->kind;
-	node->constants = value->type->constants;
-	node->width = value->type->size;
-	node->is_signed = value->type->is_signed;
-	node->is_big_endian = value->type->is_big_endian;
-	node->is_name = value->type->is_name;
-	if (value->kind == VALUE_WORD) {
+	node->meaning = type->meaning;
+	node->type_kind = type->kind;
+	node->constants = type->constants;
+	node->width = type->size;
+	node->is_signed = type->is_signed;
+	node->is_big_endian = type->is_big_endian;
+	node->is_name = type->is_name;
+	link_newest(tree, value->is_changed);
+	if (value->kind >= VALUE_STRUCT) {
+		tree->open = tree->newest;
+	} else if (value->kind == VALUE_WORD) {
 		node->word_offset = (uint32_t)tree->words.size;
 		buffer_append(&tree->words, value->bytes, value->size);
 	}
-	link_node(tree, id);
-	if (value->kind >= VALUE_STRUCT)
-		tree->open = id;
 }
 
 static void close_container(struct value_sink *sink, const struct value *value)
@@ -78,12 +82,13 @@ void tree_clear(struct tree *tree)
 	tree->nodes.size = tree->words.size = 0;
 	buffer_reserve(&tree->nodes, sizeof(struct node));
 	tree->nodes.size = sizeof(struct node);
+	tree->newest = NO_NODE;
 }
 
 node_id tree_add_root(struct tree *tree)
 {
-	tree->open = NO_NODE;
-	return tree->open = add_node(tree, &(struct value){ VALUE_STRUCT });
+	*add_node(tree) = (struct node){ { VALUE_STRUCT } };
+	return tree->open = tree->newest;
 }
 
 struct node *tree_child(const struct tree *tree, const struct node *parent, const char *name)

@@ -35,7 +35,7 @@ struct tree {
 	struct value_sink sink;
 	struct buffer nodes;
 	struct buffer words;
-	node_id open;
+	node_id open, newest;
 };
 
 void tree_init(struct tree *tree);
