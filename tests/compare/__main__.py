@@ -86,7 +86,7 @@ def print_difference(expected: str, actual: str) -> None:
 
 
 def print_share(name: str, comparison: Comparison) -> None:
-    share = 100 * comparison.equal / max(comparison.total, 1)
+    share = 10000 * comparison.equal // max(comparison.total, 1) / 100
     print(f"{name:16}{comparison.equal:8} of {comparison.total:8} lines equal {share:7.2f}%",
           flush=True)
 

@@ -51,6 +51,10 @@ def rejoin(begun: str, continued: str, expected: str) -> str:
     for key in inputs.keys() & outputs.keys():
         if f"{key}: {inputs[key]} => " in expected:
             values[key] = f"{inputs[key]} => {outputs[key]}"
+    # An output that the call did not write is in neither half.
+    for key, address in re.findall(r", (\w+): (0x\w+)(?=, |\) =)", expected):
+        if f"{key}: " not in begun + continued:
+            values[key] = address
     ordered = sorted(values, key=lambda key: re.split(rf"(?:\(|, ){key}: ", expected)[0])
     return f"{name}({', '.join(f'{key}: {values[key]}' for key in ordered)}){result}"
 
