@@ -2,9 +2,9 @@
 #include "plan/compiler.h"
 #include "wire/details.h"
 
-static bool is_wanted(const struct context *context, enum detail detail)
+static bool is_wanted(const struct context *context, uint32_t details)
 {
-	return context->is_captured && context->compiler->plans->limits.details & detail;
+	return context->is_captured && context->compiler->plans->limits.details & details;
 }
 
 static bool holds_meaning(const struct type *type, enum meaning meaning)
@@ -114,9 +114,11 @@ static op_index compile_each_record(struct context context, const struct type *t
 
 op_index compile_records(struct context context, const struct type *type, op_index next)
 {
-	if (context.room && is_wanted(&context, DETAIL_LISTED_FDS) &&
-	    holds_meaning(type->inner, MEANING_FD))
+	if (!is_wanted(&context, DETAIL_LISTED_FDS | DETAIL_INTERFACES))
+		return next;
+	if (context.room && holds_meaning(type->inner, MEANING_FD))
 		return compile_each_record(context, type, next);
+	/* Netlink nests too deeply to look for its indexes, and nearly always has some. */
 	if (is_wanted(&context, DETAIL_INTERFACES) && holds_meaning(type->inner, MEANING_INTERFACE))
 		return EMIT(context, OP_INTERFACES, .next = next);
 	return next;

@@ -92,15 +92,13 @@ void style_indexed(struct renderer *renderer, struct node *node)
 	buffer_append_char(renderer->out, ']');
 }
 
-static void render_shifts(struct renderer *renderer, const struct node *set, unsigned first)
+static void print_shifts(struct buffer *out, const struct constant_set *names, uint64_t word,
+			 unsigned first)
 {
-	struct value own = { .bytes = set->value.bytes, .size = MIN(set->value.size, set->width) };
-	uint64_t word = word_of_bytes(renderer, &own), unnamed = word;
-	bool is_named = set->constants && constant_style(renderer) == CONSTANTS_NAMED;
-	struct buffer *out = renderer->out;
+	uint64_t unnamed = word;
 
-	for (unsigned bit = 0; is_named && bit < 8 * sizeof(word); bit++) {
-		const struct constant *name = enum_find(set->constants, bit + first);
+	for (unsigned bit = 0; bit < 8 * sizeof(word); bit++) {
+		const struct constant *name = enum_find(names, bit + first);
 
 		if (!name || !(word >> bit & 1))
 			continue;
@@ -111,8 +109,23 @@ static void render_shifts(struct renderer *renderer, const struct node *set, uns
 		unnamed &= ~(1ULL << bit);
 	}
 	buffer_append(out, "|", unnamed && unnamed != word);
-	if (unnamed || !word)
+	if (unnamed)
 		print_in_radix(out, unnamed, 16);
+}
+
+static void render_shifts(struct renderer *renderer, const struct node *set, unsigned first)
+{
+	struct value own = { .bytes = set->value.bytes, .size = MIN(set->value.size, set->width) };
+	uint64_t word = word_of_bytes(renderer, &own);
+	enum constant_style style =
+		word && set->constants ? constant_style(renderer) : CONSTANTS_RAW;
+
+	if (style != CONSTANTS_NAMED)
+		print_in_radix(renderer->out, word, 16);
+	buffer_append_string(renderer->out, style == CONSTANTS_VERBOSE ? " /* " : "");
+	if (style != CONSTANTS_RAW)
+		print_shifts(renderer->out, set->constants, word, first);
+	buffer_append_string(renderer->out, style == CONSTANTS_VERBOSE ? " */" : "");
 }
 
 void style_shifts(struct renderer *renderer, struct node *node)

@@ -27,18 +27,21 @@ static void load_text(const struct renderer *renderer, const struct node *node,
 			 node_bytes(&renderer->tree, node));
 }
 
-/* For -X raw and -X verbose. Returns whether it was either. */
-static bool render_as_bytes(struct renderer *renderer, const struct address *address)
+/* Prints the bytes for -X raw and -X verbose. Returns whether to spell the address too. */
+static bool begin_spelling(struct renderer *renderer, const struct address *address)
 {
-	if (constant_style(renderer) == CONSTANTS_NAMED)
-		return false;
-	render_string(renderer, address->bytes, address->size, HEX_ALWAYS);
-	if (constant_style(renderer) == CONSTANTS_VERBOSE) {
-		PRINT_LITERAL(renderer->out, " /* ");
-		buffer_append_string(renderer->out, address->text);
+	enum constant_style style = constant_style(renderer);
+
+	if (style != CONSTANTS_NAMED)
+		render_string(renderer, address->bytes, address->size, HEX_ALWAYS);
+	buffer_append_string(renderer->out, style == CONSTANTS_VERBOSE ? " /* " : "");
+	return style != CONSTANTS_RAW;
+}
+
+static void end_spelling(struct renderer *renderer)
+{
+	if (constant_style(renderer) == CONSTANTS_VERBOSE)
 		PRINT_LITERAL(renderer->out, " */");
-	}
-	return true;
 }
 
 /* Moves a `name=` that was just printed to `label`, as `, &name`. */
@@ -64,7 +67,7 @@ void style_ip_address(struct renderer *renderer, struct node *node)
 	bool is_ipv6 = strchr(address.text, ':');
 	address.size = is_ipv6 ? sizeof(struct in6_addr) : sizeof(struct in_addr);
 	inet_pton(is_ipv6 ? AF_INET6 : AF_INET, address.text, address.bytes);
-	if (render_as_bytes(renderer, &address))
+	if (!begin_spelling(renderer, &address))
 		return;
 	if (is_ipv6)
 		take_back_label(renderer->out, label);
@@ -72,6 +75,7 @@ void style_ip_address(struct renderer *renderer, struct node *node)
 	render_string(renderer, address.text, strlen(address.text), renderer->options->hex_strings);
 	buffer_append_string(renderer->out, label);
 	buffer_append_char(renderer->out, ')');
+	end_spelling(renderer);
 }
 
 static void load_hardware_address(const struct renderer *renderer, const struct node *node,
@@ -88,8 +92,9 @@ void style_hardware_address(struct renderer *renderer, struct node *node)
 	struct address address;
 
 	load_hardware_address(renderer, node, &address);
-	if (!render_as_bytes(renderer, &address))
+	if (begin_spelling(renderer, &address))
 		buffer_append_string(renderer->out, address.text);
+	end_spelling(renderer);
 }
 
 void style_hardware_bytes(struct renderer *renderer, struct node *node)

@@ -1,5 +1,7 @@
 /* Properties of the built-in descriptions, on every ABI. */
 #include <ctype.h>
+#include <linux/netlink.h>
+#include <sys/socket.h>
 
 #include "decode/decoder.h"
 #include "random_calls.h"
@@ -153,6 +155,7 @@ TEST(any_arguments_give_one_clean_line)
 	struct format *text = text_format_create(&options), *json = json_format_create(&options);
 
 	options.limits.elements = 8;
+	options.limits.details = UINT32_MAX;
 
 	struct format *terse = create_strace_format(&options.limits, false);
 	struct format *verbose = create_strace_format(&options.limits, true);
@@ -179,5 +182,84 @@ TEST(any_arguments_give_one_clean_line)
 	verbose->destroy(verbose);
 }
 
+/* Mostly small numbers, so that lengths fit, types have names and walks go deep. */
+static void fill_with_attributes(uint64_t *seed, uint8_t *bytes, size_t size, bool is_big_endian)
+{
+	for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+		uint64_t left = size - at;
+		uint16_t halves[] = { random_below(seed, 3)
+					      ? left - random_below(seed, left) / 4 * 4
+					      : random_below(seed, 12),
+				      random_below(seed, random_below(seed, 2) ? 12 : 70) };
+
+		for (size_t i = 0; i < COUNT_OF(halves); i++)
+			halves[i] = is_big_endian ? htobe16(halves[i]) : htole16(halves[i]);
+		memcpy(bytes + at, halves, sizeof(halves));
+	}
+}
+
+static void make_netlink_message(uint64_t *seed, struct nlmsghdr *message, size_t size,
+				 bool is_big_endian)
+{
+	static const uint8_t families[] = { AF_INET, AF_INET6, AF_UNIX, AF_NETLINK, AF_PACKET };
+	static const uint16_t types[] = { NLMSG_ERROR, NLMSG_DONE, 16, 16, 20, 24, 28, 32, 36, 64 };
+	uint16_t type = types[random_below(seed, COUNT_OF(types))];
+
+	fill_with_attributes(seed, (uint8_t *)message, size, is_big_endian);
+	message->nlmsg_len = is_big_endian ? htobe32(size) : htole32(size);
+	message->nlmsg_type = is_big_endian ? htobe16(type) : htole16(type);
+	message->nlmsg_flags = (uint16_t)next_random(seed);
+	*(uint8_t *)NLMSG_DATA(message) = families[random_below(seed, COUNT_OF(families))];
+}
+
+static const struct syscall *call_named(const struct abi *abi, const char *name)
+{
+	int slot = 0;
+
+	while (!abi->syscalls[slot] || strcmp(abi->syscalls[slot]->name.text, name) != 0)
+		slot++;
+	return abi->syscalls[slot];
+}
+
+TEST(any_netlink_message_gives_one_clean_line)
+{
+	enum {
+		FIRST_NETLINK_FD = 100,
+		MESSAGES = 1500
+	};
+	static const int protocols[] = { NETLINK_ROUTE, NETLINK_SOCK_DIAG, NETLINK_GENERIC };
+	static _Alignas(struct nlmsghdr) uint8_t memory[256];
+	struct format_options options = { limits_for(32) };
+	uint64_t seed = 2027;
+
+	options.limits.details = UINT32_MAX;
+
+	struct format *formats[] = { json_format_create(&options), text_format_create(&options),
+				     create_strace_format(&options.limits, false),
+				     create_strace_format(&options.limits, true) };
+	for (enum abi_id id = ABI_ARM64; id <= ABI_S390X; id++) {
+		struct abi *abi;
+
+		assert_ok(abi_create(id, builtin_descriptions, &abi));
+		for (int turn = 0; turn < MESSAGES; turn++) {
+			size_t size = sizeof(memory) - 4 * random_below(&seed, 59);
+			struct host_call call = { abi,
+						  call_named(abi, "sendto"),
+						  { FIRST_NETLINK_FD + protocols[turn % 3],
+						    (uintptr_t)memory, size } };
+
+			make_netlink_message(&seed, (void *)memory, size,
+					     abi->layout->is_big_endian);
+			host_capture_confine(memory, size);
+			for (size_t i = 0; i < COUNT_OF(formats); i++)
+				check_line(&call, &options.limits, formats[i], i == 0);
+		}
+		abi_destroy(abi);
+	}
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		formats[i]->destroy(formats[i]);
+}
+
 RUN_TESTS(cmocka_unit_test(names_and_hooks_exist_and_plans_fit),
-	  cmocka_unit_test(any_arguments_give_one_clean_line))
+	  cmocka_unit_test(any_arguments_give_one_clean_line),
+	  cmocka_unit_test(any_netlink_message_gives_one_clean_line))
