@@ -55,30 +55,59 @@ INLINE void start_task(struct task_struct *parent, struct task_struct *child)
 	report_start(child, 0);
 }
 
+struct signal_with_sender {
+	struct signal_record record;
+	/* A struct chunk and its bytes. */
+	__u64 sender[CHUNK_SPACE(COMM_SIZE) / sizeof(__u64)];
+};
+
+/* Returns how much of `sender` is to be sent. */
+INLINE __u64 name_sender(const struct task_state *state, struct signal_with_sender *signal)
+{
+	struct chunk *chunk = (struct chunk *)signal->sender;
+	__u32 pid = signal->record.info.sender_pid;
+	__u64 sender =
+		settings.details & DETAIL_RESULT_PIDS && pid ? find_task(state->task, pid) : 0;
+
+	if (!sender)
+		return 0;
+
+	long size = bpf_probe_read_kernel_str(chunk->bytes, COMM_SIZE,
+					      (void *)sender + FIELD_OFFSET(task_struct, comm));
+	if (size <= 0)
+		return 0;
+	*chunk = (struct chunk){ pid, size - 1, CHUNK_COMM, CHUNK_WHOLE };
+
+	__u64 space = CHUNK_SPACE(size - 1);
+	CLAMP(space, sizeof(signal->sender));
+	return space;
+}
+
 INLINE void send_signal(struct task_struct *task, int number, __u64 info, enum signal_flag flags)
 {
 	struct task_state *state = state_of(task);
-	struct signal_record record = { .head.kind = RECORD_SIGNAL, .head.flags = flags };
+	struct signal_with_sender signal = { .record.head = { RECORD_SIGNAL, .flags = flags } };
+	struct signal_record *record = &signal.record;
 
 	if (!state || !is_shown(task, state))
 		return;
-	begin_notice(task, state, &record.head);
+	begin_notice(task, state, &record->head);
 	if (info == SEND_SIG_PRIV) {
-		record.info.code = SI_KERNEL;
+		record->info.code = SI_KERNEL;
 	} else if (info == SEND_SIG_NOINFO) {
-		record.info.code = SI_USER;
-		record.info.sender_pid = visible_number(
+		record->info.code = SI_USER;
+		record->info.sender_pid = visible_number(
 			thread_pid_of(WORD_AT(bpf_get_current_task(), task_struct, group_leader)));
-		record.info.sender_uid = (__u32)bpf_get_current_uid_gid();
+		record->info.sender_uid = (__u32)bpf_get_current_uid_gid();
 	} else {
-		bpf_probe_read_kernel(record.info.bytes, SIGINFO_SIZE, (void *)info);
+		bpf_probe_read_kernel(record->info.bytes, SIGINFO_SIZE, (void *)info);
 	}
-	record.info.number = number;
+	record->info.number = number;
 	/* The saved registers of a task that runs on another CPU are out of date. */
 	if (settings.details & DETAIL_INSTRUCTION &&
 	    (state->task == bpf_get_current_task() || state->stage >= STAGE_BUSY))
-		record.instruction = instruction_pointer((void *)bpf_task_pt_regs(task));
-	send_notice(&record.head, sizeof(record));
+		record->instruction = instruction_pointer((void *)bpf_task_pt_regs(task));
+	send_notice(&record->head, sizeof(*record) + name_sender(state, &signal));
 }
 
 /*

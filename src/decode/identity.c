@@ -1,23 +1,28 @@
 /* What fds, pids and interface indexes stood for. A recording may hold more than is asked for. */
 #include "decode/decoder.h"
 
-static void add_name(struct decoder *decoder, enum chunk_kind kind, uint64_t key,
-		     struct value *value)
+static const struct chunk *add_name(struct decoder *decoder, enum chunk_kind kind, uint64_t key,
+				    struct value *value)
 {
 	const struct chunk *chunk = find_chunk(decoder, kind, key);
 
-	if (!chunk)
-		return;
-	value->bytes = (const char *)chunk->bytes;
-	value->size = chunk->size;
+	if (chunk) {
+		value->bytes = (const char *)chunk->bytes;
+		value->size = chunk->size;
+	}
+	return chunk;
 }
 
-static void add_details(struct decoder *decoder, uint64_t key, struct value *value)
+/* They follow the path. Most files have none, and a search for each would take quadratic time. */
+static void add_details(const struct decoder *decoder, const struct chunk *path,
+			struct value *value)
 {
-	const struct chunk *chunk = find_chunk(decoder, CHUNK_FILE_DETAILS, key);
-	const struct file_details *details = chunk ? (const void *)chunk->bytes : NULL;
+	const struct chunk *chunk = next_chunk(path);
+	const struct file_details *details = (const void *)(chunk + 1);
 
-	if (chunk && chunk->size == sizeof(*details) && details->kind & decoder->limits->details)
+	if (chunk < decoder->end_chunk && chunk->kind == CHUNK_FILE_DETAILS &&
+	    chunk->key == path->key && chunk->size == sizeof(*details) &&
+	    details->kind & decoder->limits->details)
 		value->details = details;
 }
 
@@ -30,9 +35,10 @@ static void identify_fd(struct decoder *decoder, uint64_t key, struct value *val
 	/* AT_FDCWD means something only where the description has a name for it. */
 	if ((int32_t)key < 0 && !(value->type->constants && wanted & DETAIL_CWD))
 		return;
-	add_name(decoder, CHUNK_PATH, key, value);
-	if (value->bytes && wanted & DETAILS_OF_FILES)
-		add_details(decoder, key, value);
+
+	const struct chunk *path = add_name(decoder, CHUNK_PATH, key, value);
+	if (path && wanted & DETAILS_OF_FILES)
+		add_details(decoder, path, value);
 }
 
 void identify(struct decoder *decoder, struct value *value)

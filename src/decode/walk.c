@@ -259,13 +259,13 @@ static void decoder_init(struct decoder *decoder, const struct event *event,
 				     .limits = limits,
 				     .sink = sink,
 				     .work_left = WORK_PER_EVENT + WORK_PER_BYTE * event->size };
+	decoder->first_chunk = first_chunk_of(event);
+	decoder->end_chunk = end_of_chunks(event);
+	for (int kind = 0; kind <= CHUNK_PATH; kind++)
+		decoder->cursors[kind] = decoder->first_chunk;
 	if (is_notice(event))
 		return;
 	decoder->owner = event->point ? &event->point->name : &event->syscall->name;
-	decoder->first_chunk = (const struct chunk *)(call + 1);
-	decoder->end_chunk = (const struct chunk *)((const char *)call + event->size);
-	for (int kind = 0; kind <= CHUNK_PATH; kind++)
-		decoder->cursors[kind] = decoder->first_chunk;
 	if (event->point)
 		return;
 	if (has_result(event))

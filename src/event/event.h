@@ -118,7 +118,7 @@ static inline const struct chunk *end_of_chunks(const struct event *event)
 	return (const struct chunk *)((const char *)event->record + event->size);
 }
 
-/* Of the notices, only a signal can have one: its stack. */
+/* Of the notices, only a signal can have any: its sender's name and its stack. */
 static inline const struct chunk *first_chunk_of(const struct event *event)
 {
 	if (event->record->kind == RECORD_SIGNAL)

@@ -5,6 +5,7 @@
 
 enum detail {
 	DETAIL_RESULT_FDS = 1 << 0,
+	/* Those that calls return, and the senders of signals. */
 	DETAIL_RESULT_PIDS = 1 << 1,
 	/* The directory that AT_FDCWD stands for. */
 	DETAIL_CWD = 1 << 2,

@@ -165,7 +165,7 @@ enum chunk_kind {
 	CHUNK_FRAMES,
 	/* The SOCKET_KIND() of the fd `key`, as a __u32. */
 	CHUNK_SOCKET_KIND,
-	/* A struct file_details for the fd `key`. */
+	/* A struct file_details for the fd `key`, whose path is the chunk before it. */
 	CHUNK_FILE_DETAILS,
 	/* The name of the network interface whose index is `key`. */
 	CHUNK_INTERFACE,

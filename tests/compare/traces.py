@@ -13,7 +13,7 @@ from pathlib import Path
 
 UNFINISHED = re.compile(r" <(unfinished|pid changed to \d+) \.\.\.>$")
 PADDING = re.compile(r"\) += ")
-RESUMED = re.compile(r"<\.\.\. \w+ resumed>")
+RESUMED = re.compile(r"(\[\w+\] )?<\.\.\. \w+ resumed>")
 
 
 class Joined(str):

@@ -39,6 +39,12 @@ def test_every_kind_of_file_is_described(tracer: Tracer) -> None:
 
 
 @pytest.mark.host
+def test_the_sender_of_a_signal_is_named(tracer: Tracer) -> None:
+    trace = tracer.text("-y", "-e", "kill", "sh", "-c", "trap : USR1; kill -USR1 $$")
+    assert re.search(r"--- SIGUSR1 \{ code: USER, pid: \d+ \(sh\)", trace.text())
+
+
+@pytest.mark.host
 def test_nothing_more_shows_unasked(tracer: Tracer) -> None:
     text = tracer.text(FDS).text()
     assert "CWD<" not in text and "<TCP:" not in text and "outp: [99]" in text
