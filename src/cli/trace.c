@@ -27,9 +27,9 @@ static struct error *create_format(const struct options *options, struct format 
 	if (options->format_kind == FORMAT_CHROME)
 		*format = chrome_format_create(&options->format);
 	else if (options->format_kind == FORMAT_JSON)
-		*format = json_format_create(&options->format);
+		*format = parallel_format_create(json_format_create, &options->format);
 	else
-		*format = text_format_create(&options->format);
+		*format = parallel_format_create(text_format_create, &options->format);
 	return NULL;
 }
 

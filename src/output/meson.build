@@ -5,6 +5,7 @@ core_sources += files(
   'json.c',
   'json_values.c',
   'origin.c',
+  'parallel.c',
   'phrases.c',
   'print.c',
   'printer.c',

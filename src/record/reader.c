@@ -69,7 +69,9 @@ static void read_syscall(struct reader *reader, struct cursor *in)
 	if (in->fault)
 		return;
 	reader->has_syscall[id][slot] = true;
-	abi->syscalls[slot] = syscall == abi->unknown ? NULL : syscall;
+	/* Threads that are formatting earlier events may look its name up. */
+	__atomic_store_n(&abi->syscalls[slot], syscall == abi->unknown ? NULL : syscall,
+			 __ATOMIC_RELEASE);
 }
 
 static void read_definition(struct reader *reader, struct cursor *in)

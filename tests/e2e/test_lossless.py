@@ -140,3 +140,14 @@ def test_memory_is_bounded_however_much_waits(tracer: Tracer) -> None:
     assert read_line(trace.calltap) == "done"
     assert int(status_field(trace.calltap.pid, "VmHWM")) < 150 << 10
     assert trace.tally() == whole(4_000_000)
+
+
+@pytest.mark.host
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_threads_write_the_same_lines_as_one_does(tracer: Tracer, tmp_path: Path,
+                                                  form: str) -> None:
+    tracer.finish(tracer.spawn(CALLTAP, "record", LOAD, "flood", 4, 25_000))
+    replay = ["-i", tmp_path / "calltap.data", "--format", form]
+    alone = tracer.text(*replay, prefix=["taskset", "-c", min(os.sched_getaffinity(0))]).text()
+    assert alone.count("pwrite64") == 100_000
+    assert hash(tracer.text(*replay).text()) == hash(alone)
