@@ -2,9 +2,10 @@
 
 #include <bpf/bpf.h>
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -18,6 +19,21 @@ struct point_link {
 	int fd;
 	bool is_kprobe;
 };
+
+static const char *explain_refusal(const struct site *site)
+{
+	enum {
+		KERNEL_ENOTSUPP = 524
+	};
+
+	if (errno == EILSEQ)
+		return "that offset is inside an instruction";
+	if (errno == KERNEL_ENOTSUPP || errno == EOPNOTSUPP || errno == ENOEXEC)
+		return "the kernel cannot probe that kind of instruction";
+	if (errno == EINVAL && site->kind <= SITE_KERNEL_RETURN)
+		return "the kernel forbids probes there, as in all that is notrace or NOKPROBE";
+	return strerror(errno);
+}
 
 static struct error *keep_link(struct point_links *links, const struct site *site, int fd)
 {
@@ -35,9 +51,11 @@ static struct error *keep_link(struct point_links *links, const struct site *sit
 			       name);
 	if (site->kind >= SITE_TRACEPOINT)
 		return failure("cannot attach %s: %m; leave it out", name);
-	return failure("the kernel will not probe %s+%#" PRIx64
-		       " for %s: %m; try another function or line",
-		       site->target ?: "0", site->offset, name);
+	if (!site->is_optional)
+		return failure("cannot attach %s: %s; try another function or line", name,
+			       explain_refusal(site));
+	say("leaving out %s: %s", name, explain_refusal(site));
+	return NULL;
 }
 
 static struct error *describe_probe(const struct site *site, struct perf_event_attr *attributes)
@@ -124,8 +142,31 @@ static struct error *attach_many(struct point_links *links, const struct point_h
 		semaphores[i] = hook->site->semaphore;
 		cookies[i] = hook->cookie;
 	}
-	return keep_link(links, hooks->site,
-			 (int)syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request)));
+
+	int fd = (int)syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request));
+	if (fd >= 0 || count == 1)
+		return keep_link(links, hooks->site, fd);
+	/* The kernel does not say which one it refused. */
+	TRY(attach_many(links, hooks + count / 2, count - count / 2));
+	return attach_many(links, hooks, count / 2);
+}
+
+/*
+ * The kernel looks at a probed instruction only once some process has mapped it, and says nothing
+ * if it then refuses. So calltap maps the file itself while it attaches.
+ */
+static struct error *attach_in_file(struct point_links *links, const struct point_hook *hooks,
+				    size_t count, bool has_uprobe_multi)
+{
+	AUTO_CLOSE int file = open(hooks->site->target, O_RDONLY | O_CLOEXEC);
+	size_t size = (size_t)lseek(file, 0, SEEK_END);
+	void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+	struct error *error = has_uprobe_multi ? attach_many(links, hooks, count) : NULL;
+
+	for (size_t i = count; !has_uprobe_multi && !error && i-- > 0;)
+		error = attach_one(links, &hooks[i]);
+	munmap(mapping, size);
+	return error;
 }
 
 static int compare_links(const struct point_hook *a, const struct point_hook *b)
@@ -148,10 +189,10 @@ struct error *points_attach(struct point_links *links, struct point_hook *hooks,
 		enum site_kind kind = hooks[first].site->kind;
 
 		end = first + 1;
-		if (has_uprobe_multi && (kind == SITE_USER || kind == SITE_USER_RETURN)) {
+		if (kind == SITE_USER || kind == SITE_USER_RETURN) {
 			while (end < count && !compare_links(&hooks[first], &hooks[end]))
 				end++;
-			TRY(attach_many(links, hooks + first, end - first));
+			TRY(attach_in_file(links, hooks + first, end - first, has_uprobe_multi));
 		} else if (kind != SITE_NONE) {
 			TRY(attach_one(links, &hooks[first]));
 		}

@@ -69,12 +69,9 @@ static struct spot entry_of_copy(const struct finder *finder, struct function_co
 
 	if (!mangled && symbol && !copy_is_inlined(copy))
 		mangled = symbol->name;
-	return (struct spot){ SPOT_ENTRY,
-			      event_name(finder, mangled, dwarf_diename(&copy->die)),
-			      copy->entry,
-			      die_number(&copy->die, DW_AT_GNU_entry_view, 0),
-			      symbol,
-			      true,
+	return (struct spot){ SPOT_ENTRY,  event_name(finder, mangled, dwarf_diename(&copy->die)),
+			      copy->entry, die_number(&copy->die, DW_AT_GNU_entry_view, 0),
+			      symbol,	   true,
 			      *copy };
 }
 
@@ -83,8 +80,9 @@ static void find_in_dwarf(struct finder *finder)
 	AUTO_BUFFER struct buffer copies = { 0 };
 	const struct image *image = finder->image;
 
-	functions_in_binary(&(struct function_search){ image->binary, accepts, finder, .found = &copies },
-			    image->is_kernel ? finder->pattern.identifier : NULL);
+	functions_in_binary(
+		&(struct function_search){ image->binary, accepts, finder, .found = &copies },
+		image->is_kernel ? finder->pattern.identifier : NULL);
 	BUFFER_FOR_EACH (struct function_copy, copy, &copies) {
 		struct spot spot = entry_of_copy(finder, copy);
 
@@ -129,7 +127,8 @@ static void add_symbol(struct finder *finder, const struct elf_symbol *symbol, c
 		BUFFER_PUSH(spots, spot);
 }
 
-static struct error *add_ifunc(struct finder *finder, const struct elf_symbol *resolver, size_t known)
+static struct error *add_ifunc(struct finder *finder, const struct elf_symbol *resolver,
+			       size_t known)
 {
 	AUTO_BUFFER struct buffer addresses = { 0 };
 	const struct image *image = finder->image;
@@ -152,15 +151,15 @@ static struct error *add_ifunc(struct finder *finder, const struct elf_symbol *r
 
 static bool is_candidate(const struct search *search, const struct elf_symbol *symbol)
 {
-	return symbol->kind != SYMBOL_DATA &&
-	       (!search->module || search->image->binary ||
-		!strcmp(symbol->module ?: "", search->module));
+	return symbol->kind != SYMBOL_DATA && (!search->module || search->image->binary ||
+					       !strcmp(symbol->module ?: "", search->module));
 }
 
 /* An IFUNC's resolver may have a symbol, and an entry in DWARF, under the same name. */
 static bool is_resolver(const struct image *image, const struct spot *spot)
 {
-	const struct elf_symbol *first = BUFFER_ELEMENTS(&image->symbols->symbols, struct elf_symbol);
+	const struct elf_symbol *first =
+		BUFFER_ELEMENTS(&image->symbols->symbols, struct elf_symbol);
 	const struct elf_symbol *last = symbol_at(image->symbols, spot->address);
 
 	for (size_t i = last && !image->is_kernel ? last - first + 1 : 0;
@@ -188,8 +187,10 @@ static void remove_repeats(struct search *search)
 struct error *find_entries(struct search *search)
 {
 	struct image *image = search->image;
-	struct finder finder = { search, image, name_pattern_for(image->arena, search->spec.function) };
+	struct finder finder = { search, image,
+				 name_pattern_for(image->arena, search->spec.function) };
 
+	search->is_glob = finder.pattern.is_glob;
 	if (image_dwarf(image))
 		find_in_dwarf(&finder);
 	else if (search->spec.file)
@@ -202,7 +203,8 @@ struct error *find_entries(struct search *search)
 			continue;
 		if (symbol->kind == SYMBOL_IFUNC)
 			TRY(add_ifunc(&finder, symbol, known));
-		else if (!is_fragment_name(symbol->name) || !strcmp(symbol->name, finder.pattern.text))
+		else if (!is_fragment_name(symbol->name) ||
+			 !strcmp(symbol->name, finder.pattern.text))
 			add_symbol(&finder, symbol, symbol->name, known);
 	}
 	remove_repeats(search);
@@ -225,8 +227,9 @@ struct error *explain_unknown_function(const struct search *search)
 		if (is_candidate(search, symbol))
 			suggestion_consider(&nearest, source_name(image->arena, symbol->name));
 	if (!image->is_kernel)
-		functions_in_binary(&(struct function_search){ image->binary, consider_inlined, &nearest },
-				    NULL);
+		functions_in_binary(
+			&(struct function_search){ image->binary, consider_inlined, &nearest },
+			NULL);
 
 	const char *hint = "";
 	if (nearest.best && strcmp(nearest.best, spec->function) != 0)

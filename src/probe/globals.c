@@ -18,7 +18,7 @@ static const struct term *loaded_address(const struct scene *scene, uint64_t add
 	if (scene->spot.kind == SPOT_AFTER_RETURN)
 		return NULL;
 	return term_apply(arena, OP_ADD, register_term(arena, machine->instruction_pointer),
-			  address - scene->vantage.address);
+			  address - scene->spot.address - scene->spot.skid);
 }
 
 const struct term *locate_global(const struct vantage *vantage, uint64_t address)

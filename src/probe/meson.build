@@ -4,6 +4,7 @@ core_sources += files(
   'globals.c',
   'ifunc.c',
   'image.c',
+  'instructions.c',
   'kernel.c',
   'lines.c',
   'marker_arguments.c',

@@ -48,12 +48,15 @@ static const char *storage_text(struct arena *arena, struct storage storage)
 	return text;
 }
 
-static const char *range_text(const struct image *image, uint64_t start, uint64_t end)
+/* In the spot's own function, the name is left out. */
+static const char *range_text(const struct scene *scene, uint64_t start, uint64_t end)
 {
-	struct spot spot = { .address = start, .symbol = symbol_at(image->symbols, start) };
+	const struct elf_symbol *symbol = symbol_at(scene->image->symbols, start);
+	uint64_t base = symbol ? symbol->address : 0;
 
-	return arena_format(image->arena, "%s-%#" PRIx64, spot_address_text(image, &spot),
-			    end - (spot.symbol ? spot.symbol->address : 0));
+	return arena_format(scene->image->arena, "%s%s%#" PRIx64 "-%#" PRIx64,
+			    symbol && symbol != scene->spot.symbol ? symbol->name : "",
+			    symbol ? "+" : "", start - base, end - base);
 }
 
 struct ranges {
@@ -62,7 +65,7 @@ struct ranges {
 	uint64_t start, end;
 };
 
-static void add_range(const struct image *image, struct ranges *ranges, uint64_t start,
+static void add_range(const struct scene *scene, struct ranges *ranges, uint64_t start,
 		      uint64_t end)
 {
 	if (start == ranges->end) {
@@ -70,8 +73,8 @@ static void add_range(const struct image *image, struct ranges *ranges, uint64_t
 		return;
 	}
 	if (ranges->start < ranges->end)
-		ranges->text = joined(image->arena, ranges->text,
-				      range_text(image, ranges->start, ranges->end));
+		ranges->text = joined(scene->image->arena, ranges->text,
+				      range_text(scene, ranges->start, ranges->end));
 	ranges->start = start;
 	ranges->end = end;
 }
@@ -105,8 +108,8 @@ static const char *ranges_text(struct scene *scene, struct variable *variable)
 						  &count)
 			     : dwarf_ranges(&variable->scope, next, &base, &start, &end)) > 0;)
 		if (start < end && has_value_at(scene, variable, start))
-			add_range(scene->image, &ranges, start, end);
-	add_range(scene->image, &ranges, UINT64_MAX, UINT64_MAX);
+			add_range(scene, &ranges, start, end);
+	add_range(scene, &ranges, UINT64_MAX, UINT64_MAX);
 	return *ranges.text ? ranges.text : "<nowhere>";
 }
 

@@ -104,15 +104,16 @@ static void find_exits(struct exits *exits)
 /* What a library's callers and callbacks throw is not known. */
 static bool may_be_unwound(const struct binary *binary)
 {
-	bool is_library = (binary->header.e_type == ET_DYN && !elf_section(binary->elf, ".interp")) ||
-			  strstr(basename(binary->path), ".so");
+	bool is_library =
+		(binary->header.e_type == ET_DYN && !elf_section(binary->elf, ".interp")) ||
+		strstr(basename(binary->path), ".so");
 
 	return is_library || elf_section(binary->elf, ".go.buildinfo") ||
 	       elf_section(binary->elf, ".gcc_except_table");
 }
 
-static struct error *add_returns(const struct image *image, const struct spot *entry, bool is_unwound,
-				 struct buffer *spots)
+static struct error *add_returns(const struct image *image, const struct spot *entry,
+				 bool is_unwound, struct buffer *spots)
 {
 	struct exits exits = { image, entry };
 	struct error *error = NULL;
@@ -140,7 +141,6 @@ struct error *find_returns(struct search *search)
 	const char *function = search->spec.function;
 	AUTO_BUFFER struct buffer entries = search->spots;
 	bool is_unwound = !image->is_kernel && may_be_unwound(image->binary);
-	bool is_glob = name_pattern_for(image->arena, function).is_glob;
 	size_t inlined = 0;
 
 	search->spots = (struct buffer){ 0 };
@@ -150,18 +150,19 @@ struct error *find_returns(struct search *search)
 			continue;
 
 		struct error *error = add_returns(image, entry, is_unwound, &search->spots);
-		if (error && !is_glob)
+		if (error && !search->is_glob)
 			return error;
 		if (error)
 			error_report(error);
 	}
 	if (!search->spots.size)
-		return failure("cannot probe the return of '%s': it %s; probe its last line (calltap "
-			       "probe %s-L %s)",
-			       function, inlined ? "is inlined wherever it is called" : "never returns",
-			       image_option(image), function);
+		return failure(
+			"cannot probe the return of '%s': it %s; probe its last line (calltap "
+			"probe %s-L %s)",
+			function, inlined ? "is inlined wherever it is called" : "never returns",
+			image_option(image), function);
 	if (inlined)
-		say("'%s' is also inlined in %zu place%s, where it has no return to probe", function,
-		    inlined, inlined == 1 ? "" : "s");
+		say("'%s' is also inlined in %zu place%s, where it has no return to probe",
+		    function, inlined, inlined == 1 ? "" : "s");
 	return NULL;
 }

@@ -4,7 +4,6 @@
 #include "probe/names.h"
 #include "probe/statements.h"
 #include "probe/variables.h"
-#include "symbols/code.h"
 
 const char *spot_address_text(const struct image *image, const struct spot *spot)
 {
@@ -12,7 +11,7 @@ const char *spot_address_text(const struct image *image, const struct spot *spot
 
 	if (!symbol)
 		return arena_format(image->arena, "%#" PRIx64, spot->address);
-	return arena_format(image->arena, "%s+%#" PRIx64,
+	return arena_format(image->arena, "%s+0x%" PRIx64,
 			    strncmp(symbol->name, "_Z", 2)
 				    ? symbol->name
 				    : source_name(image->arena, symbol->name),
@@ -75,45 +74,23 @@ static bool has_own_code(struct search *search, struct spot *spot)
 	return spot->symbol && !copy_is_inlined(&spot->copy) && begins_call(search, spot);
 }
 
-static bool is_allowed(struct search *search, struct spot *spot)
+static const char *refusal(struct image *image, struct spot *spot)
 {
-	return !kernel_refusal(search->image, spot->address);
+	if (image->is_kernel)
+		return kernel_refusal(image, spot->address);
+	return pass_vector_instructions(image, spot) ? NULL
+						     : "it begins with an AVX instruction, which "
+						       "the kernel cannot probe safely; name "
+						       "another line or offset";
 }
 
-/* A breakpoint in the middle of an instruction would corrupt it, and the kernel does not check. */
-static struct error *check_boundary(const struct search *search, const struct spot *entry)
+static bool is_allowed(struct search *search, struct spot *spot)
 {
-	uint64_t offset = search->spec.number, end = entry->address + entry->symbol->size,
-		 before = 0;
-	AUTO_BUFFER struct buffer code = { 0 };
+	const char *reason = refusal(search->image, spot);
 
-	if (offset >= entry->symbol->size && entry->address)
-		return failure("cannot probe %s: '%s' is only %#" PRIx64 " bytes long",
-			       search->spec.place, entry->name, entry->symbol->size);
-	/* In its own code, it does. */
-	if (search->image->is_kernel &&
-	    (!search->image->binary || !binary_bytes(search->image->binary, entry->address, 1)))
-		return NULL;
-
-	uint64_t after =
-		code_decode(search->image->binary, entry->address, end, &code) - entry->address;
-	if (after <= offset)
-		return failure("cannot probe %s: the instruction at +%#" PRIx64
-			       " is not known, nor so where later ones begin; probe a line instead",
-			       search->spec.place, after);
-	BUFFER_FOR_EACH (const struct instruction, instruction, &code) {
-		uint64_t start = instruction->address - entry->address;
-
-		if (start <= offset)
-			before = start;
-		else if (start < after)
-			after = start;
-	}
-	if (before == offset)
-		return NULL;
-	return failure("cannot probe %s: that is inside an instruction; use +%#" PRIx64
-		       " or +%#" PRIx64,
-		       search->spec.place, before, after);
+	if (reason && !search->image->is_kernel && search->is_glob)
+		say("leaving out %s: %s", spot_address_text(search->image, spot), reason);
+	return !reason;
 }
 
 static struct error *find_offsets(struct search *search)
@@ -133,20 +110,6 @@ static struct error *find_offsets(struct search *search)
 	return NULL;
 }
 
-static bool is_jumped_to(const struct image *image, const struct spot *entry, uint64_t address)
-{
-	AUTO_BUFFER struct buffer code = { 0 };
-
-	if (entry->symbol)
-		code_decode(image->binary, entry->address, entry->address + entry->symbol->size,
-			    &code);
-	BUFFER_FOR_EACH (const struct instruction, instruction, &code)
-		if (instruction->flow != FLOW_ON && instruction->target == address &&
-		    instruction->address >= address)
-			return true;
-	return false;
-}
-
 /* Go runs a function's entry again when it has grown the stack. */
 static void skip_prologue_if_needed(struct image *image, struct spot *entry)
 {
@@ -155,7 +118,7 @@ static void skip_prologue_if_needed(struct image *image, struct spot *entry)
 		return;
 
 	uint64_t address = end_of_prologue(&entry->copy);
-	if (address && !is_jumped_to(image, entry, address))
+	if (address && !is_jumped_to(image, entry->symbol, address, address))
 		entry->address = address;
 }
 
@@ -185,16 +148,21 @@ static struct error *find_spots(struct search *search)
 	return NULL;
 }
 
+static struct error *refuse(struct search *search, const char *reason)
+{
+	return failure("cannot probe '%s': %s", search->spec.place, reason);
+}
+
+/* A kernel function is often inlined into __init code too, and those copies are just left out. */
 struct error *search_finish(struct search *search)
 {
-	TRY(find_spots(search));
-	if (!search->image->is_kernel)
-		return NULL;
+	const char *reason = NULL;
 
-	uint64_t first = BUFFER_ELEMENTS(&search->spots, struct spot)->address;
+	TRY(find_spots(search));
+	BUFFER_FOR_EACH (struct spot, spot, &search->spots)
+		reason = reason ?: refusal(search->image, spot);
+	if (reason && !search->is_glob && !search->image->is_kernel)
+		return refuse(search, reason);
 	keep_spots(search, is_allowed);
-	if (search->spots.size)
-		return NULL;
-	return failure("cannot probe '%s': %s", search->spec.place,
-		       kernel_refusal(search->image, first));
+	return search->spots.size ? NULL : refuse(search, reason);
 }

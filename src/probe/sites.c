@@ -25,13 +25,15 @@ static void add_argument(struct arena *arena, struct buffer *arguments, struct a
 static struct error *add_variables(struct scene *scene, const char *text, struct buffer *arguments)
 {
 	if (spot_is_return(&scene->spot))
-		return usage_error("%s are gone when %s returns; ask for them in a probe on the entry",
-				   text, scene->spot.name);
+		return usage_error(
+			"%s are gone when %s returns; ask for them in a probe on the entry", text,
+			scene->spot.name);
 	if (!scene->is_described)
 		return lacks_debug_information(scene->image, text);
 	BUFFER_FOR_EACH (const struct variable, variable, &scene->variables)
 		if (variable->name && (variable->is_parameter || !strcmp(text, "$vars")))
-			add_argument(scene->image->arena, arguments, argument_of_variable(scene, variable));
+			add_argument(scene->image->arena, arguments,
+				     argument_of_variable(scene, variable));
 	return NULL;
 }
 
@@ -59,7 +61,8 @@ static void gather_arguments(const struct search *search, struct scene *scene,
 	bool is_return = spot_is_return(&scene->spot);
 
 	if (!spec->argument_count && !(is_return && scene->result && scene->result->kind == C_VOID))
-		error_destroy(add_text(search, scene, is_return ? "$retval" : "$params", arguments));
+		error_destroy(
+			add_text(search, scene, is_return ? "$retval" : "$params", arguments));
 	for (size_t i = 0; i < spec->argument_count; i++) {
 		struct error *error = add_text(search, scene, spec->arguments[i], arguments);
 
@@ -71,7 +74,8 @@ static void gather_arguments(const struct search *search, struct scene *scene,
 	}
 }
 
-static void set_parameters(const struct scene *scene, const struct buffer *arguments, struct site *site)
+static void set_parameters(const struct scene *scene, const struct buffer *arguments,
+			   struct site *site)
 {
 	struct arena *arena = scene->image->arena;
 	uint32_t count = BUFFER_COUNT(arguments, struct argument);
@@ -81,17 +85,20 @@ static void set_parameters(const struct scene *scene, const struct buffer *argum
 	for (uint32_t i = 0; i < count; i++)
 		make_parameter(scene, &BUFFER_ELEMENTS(arguments, struct argument)[i], &fields[i],
 			       &fetches[i]);
-	site->point.parameters = ARENA_NEW(arena, struct type, TYPE_STRUCT, .count = count, .fields = fields);
+	site->point.parameters =
+		ARENA_NEW(arena, struct type, TYPE_STRUCT, .count = count, .fields = fields);
 	site->fetches = fetches;
 }
 
 /* The kernel takes a symbol only if it has just one of that name. */
-static struct error *place_in_kernel(struct image *image, const struct spot *spot, struct site *site)
+static struct error *place_in_kernel(struct image *image, const struct spot *spot,
+				     struct site *site)
 {
 	const struct elf_symbol *symbol = spot->symbol;
 
 	site->kind = spot->kind == SPOT_AFTER_RETURN ? SITE_KERNEL_RETURN : SITE_KERNEL;
-	if (image->prober->is_only_asking || count_kernel_functions(image->prober, symbol->name, NULL) == 1) {
+	if (image->prober->is_only_asking ||
+	    count_kernel_functions(image->prober, symbol->name, NULL) == 1) {
 		site->target = symbol->name;
 		site->offset = spot->address - symbol->address;
 		return NULL;
@@ -104,32 +111,38 @@ static struct error *place_in_kernel(struct image *image, const struct spot *spo
 		       symbol->name);
 }
 
-static struct error *place_in_file(const struct image *image, const struct spot *spot, struct site *site)
+static struct error *place_in_file(const struct image *image, const struct spot *spot,
+				   struct site *site)
 {
 	site->kind = spot->kind == SPOT_AFTER_RETURN ? SITE_USER_RETURN : SITE_USER;
 	site->target = image->binary->path;
 	if (binary_bytes(image->binary, spot->address, 1) &&
-	    binary_offset_of(image->binary, spot->address, &site->offset) &&
-	    (!spot->semaphore || binary_offset_of(image->binary, spot->semaphore, &site->semaphore)))
+	    binary_offset_of(image->binary, spot->address + spot->skid, &site->offset) &&
+	    (!spot->semaphore ||
+	     binary_offset_of(image->binary, spot->semaphore, &site->semaphore)))
 		return NULL;
-	return failure("'%s' does not hold the code of %s; name the program itself, not its debug file",
-		       image->name, spot->name);
+	return failure(
+		"'%s' does not hold the code of %s; name the program itself, not its debug file",
+		image->name, spot->name);
 }
 
 static struct error *make_site(const struct search *search, const struct spot *spot,
 			       struct attempt *attempts, struct site *site)
 {
 	struct image *image = search->image;
-	const char *name = arena_format(image->arena, "probe:%s%s", search->spec.name ?: spot->name,
-					spot_is_return(spot) && !search->spec.name ? "__return" : "");
+	const char *name =
+		arena_format(image->arena, "probe:%s%s", search->spec.name ?: spot->name,
+			     spot_is_return(spot) && !search->spec.name ? "__return" : "");
 	AUTO_BUFFER struct buffer arguments = { 0 };
 	AUTO_SCENE struct scene scene;
 
-	*site = (struct site){ { POINT_PROBE, *harmless_name(image->arena, name) } };
+	*site = (struct site){ { POINT_PROBE, *harmless_name(image->arena, name) },
+			       .is_optional = search->is_glob };
 	scene_init(&scene, image, spot);
 	gather_arguments(search, &scene, attempts, &arguments);
 	set_parameters(&scene, &arguments, site);
-	return image->is_kernel ? place_in_kernel(image, spot, site) : place_in_file(image, spot, site);
+	return image->is_kernel ? place_in_kernel(image, spot, site)
+				: place_in_file(image, spot, site);
 }
 
 struct error *make_sites(const struct search *search, struct buffer *sites)

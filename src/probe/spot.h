@@ -25,6 +25,9 @@ struct spot {
 	struct function_copy copy;
 	const char *detail;
 	uint64_t semaphore;
+	/* The probe stands this many bytes later, past instructions that change nothing it reads.
+	 */
+	uint64_t skid;
 	/* The variables of all the function's blocks are wanted. */
 	bool covers_function;
 };
@@ -42,6 +45,7 @@ struct search {
 	struct probe_spec spec;
 	const char *module;
 	struct image *image;
+	bool is_glob;
 	/* An array of struct spot. */
 	struct buffer spots;
 };
@@ -64,6 +68,14 @@ struct error *explain_unknown_function(const struct search *search);
 struct error *find_returns(struct search *search);
 struct error *find_lines(struct search *search);
 struct error *find_markers(struct search *search);
+
+/* instructions.c. This checks the spec's offset from an entry. */
+struct error *check_boundary(const struct search *search, const struct spot *entry);
+/* Whether an instruction of the function, at `from` or later, jumps to `address`. */
+bool is_jumped_to(const struct image *image, const struct elf_symbol *function, uint64_t address,
+		  uint64_t from);
+/* Sets the spot's skid. Returns false if no probe can stand for it. */
+bool pass_vector_instructions(const struct image *image, struct spot *spot);
 
 /* ifunc.c: appends, as uint64_t, the addresses of the functions that a resolver stands for. */
 void find_implementations(const struct image *image, const struct elf_symbol *resolver,

@@ -45,7 +45,8 @@ static size_t decode_arm64(struct reader *reader, struct instruction *instructio
 		bool tests_bit = (word & 0x7e000000) == 0x36000000;
 
 		instruction->flow = FLOW_BRANCH;
-		instruction->target = reader->address + 4 * signed_bits(word, 5, tests_bit ? 14 : 19);
+		instruction->target =
+			reader->address + 4 * signed_bits(word, 5, tests_bit ? 14 : 19);
 	} else if ((word & 0xff000000) == 0x8b000000) {
 		reader->since_addition = 0;
 	}
@@ -74,8 +75,8 @@ static size_t decode_s390x(struct reader *reader, struct instruction *instructio
 		memcpy(&distance, bytes + 2, size - 2);
 		instruction->flow = mask == ALWAYS ? FLOW_JUMP : FLOW_BRANCH;
 		instruction->target =
-			reader->address + 2 * signed_bits(be32toh(distance), size == 4 ? 16 : 0,
-							  size == 4 ? 16 : 32);
+			reader->address +
+			2 * signed_bits(be32toh(distance), size == 4 ? 16 : 0, size == 4 ? 16 : 32);
 	} else if (bytes[0] == 0xec && bytes[5] >= 0xe4 && bytes[2] >> 4 == RETURN_REGISTER) {
 		instruction->flow = FLOW_MAYBE_RETURN; /* compare and branch */
 	} else if (bytes[0] == 0xe3 && low && (bytes[5] == 0x04 || bytes[5] == 0x08)) {
@@ -90,13 +91,18 @@ static void classify_x86(struct reader *reader, csh handle, const cs_insn *decod
 	const cs_x86 *x86 = &decoded->detail->x86;
 	const cs_x86_op *first = &x86->operands[0], *second = &x86->operands[1];
 
+	instruction->writes_only_vectors =
+		decoded->id == X86_INS_VZEROUPPER ||
+		(first->type == X86_OP_REG && first->reg >= X86_REG_XMM0 &&
+		 first->reg <= X86_REG_ZMM31);
 	if (decoded->id == X86_INS_RET) {
 		instruction->flow = FLOW_RETURN;
 	} else if (cs_insn_group(handle, decoded, CS_GRP_JUMP) && first->type == X86_OP_IMM) {
 		instruction->flow = decoded->id == X86_INS_JMP ? FLOW_JUMP : FLOW_BRANCH;
 		instruction->target = first->imm;
 	} else if (decoded->id == X86_INS_JMP && first->type == X86_OP_MEM) {
-		bool is_table = first->mem.index != X86_REG_INVALID && first->mem.base == X86_REG_INVALID;
+		bool is_table =
+			first->mem.index != X86_REG_INVALID && first->mem.base == X86_REG_INVALID;
 
 		instruction->flow = is_table ? FLOW_ON : FLOW_INDIRECT;
 	} else if (decoded->id == X86_INS_JMP) {
@@ -123,6 +129,14 @@ static size_t decode_x86(struct reader *reader, csh handle, struct instruction *
 	return size;
 }
 
+bool is_vector_encoded_at(const struct binary *binary, uint64_t address)
+{
+	const uint8_t *first = binary_bytes(binary, address, 1);
+
+	return machine->elf_id == EM_X86_64 && first &&
+	       (*first == 0xc4 || *first == 0xc5 || *first == 0x62);
+}
+
 uint64_t code_decode(const struct binary *binary, uint64_t start, uint64_t end,
 		     struct buffer *instructions)
 {
@@ -135,7 +149,8 @@ uint64_t code_decode(const struct binary *binary, uint64_t start, uint64_t end,
 	cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
 	while (reader.left) {
 		struct instruction instruction = { reader.address };
-		size_t size = machine->elf_id == EM_X86_64 ? decode_x86(&reader, handle, &instruction)
+		size_t size = machine->elf_id == EM_X86_64
+				      ? decode_x86(&reader, handle, &instruction)
 			      : machine->elf_id == EM_S390 ? decode_s390x(&reader, &instruction)
 							   : decode_arm64(&reader, &instruction);
 

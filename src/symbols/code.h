@@ -6,9 +6,9 @@
 enum flow {
 	FLOW_ON,
 	FLOW_RETURN,
-	FLOW_JUMP,	  /* to `target` */
-	FLOW_BRANCH,	  /* to `target`, or on */
-	FLOW_INDIRECT,	  /* to where a register or memory says, which is not a switch's table */
+	FLOW_JUMP,     /* to `target` */
+	FLOW_BRANCH,   /* to `target`, or on */
+	FLOW_INDIRECT, /* to where a register or memory says, which is not a switch's table */
 	FLOW_MAYBE_RETURN,
 };
 
@@ -17,7 +17,11 @@ struct instruction {
 	enum flow flow;
 	/* With FLOW_ON, an address that it takes, or 0. */
 	uint64_t target;
+	bool writes_only_vectors;
 };
+
+/* The kernel takes x86's VEX and EVEX instructions for others, and may run them wrongly. */
+bool is_vector_encoded_at(const struct binary *binary, uint64_t address);
 
 /* Appends struct instruction. Returns the address up to which the code could be decoded. */
 uint64_t code_decode(const struct binary *binary, uint64_t start, uint64_t end,

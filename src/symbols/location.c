@@ -5,6 +5,11 @@
 #include "symbols/expression.h"
 #include "symbols/machine.h"
 
+/* In a .dwo file, gcc counts the offset of views from the end of this. */
+enum {
+	LISTS_HEADER_SIZE = 12
+};
+
 /* A pair of numbers for each entry of a location list. With none, every view is 0. */
 struct views {
 	const uint8_t *next, *end;
@@ -27,9 +32,12 @@ static struct views views_of(Dwarf_Die *variable)
 	Elf_Data *data =
 		elf_getdata(elf_section(dwarf_getelf(dwarf_cu_getdwarf(variable->cu)), name), NULL);
 	memcpy(&offset, attribute.valp, sizeof(offset));
+	if (version >= 5 && kind == DW_UT_split_compile)
+		offset += LISTS_HEADER_SIZE;
 	if (!data || !data->d_buf || offset > data->d_size)
 		return (struct views){ 0 };
-	return (struct views){ (uint8_t *)data->d_buf + offset, (uint8_t *)data->d_buf + data->d_size };
+	return (struct views){ (uint8_t *)data->d_buf + offset,
+			       (uint8_t *)data->d_buf + data->d_size };
 }
 
 static uint64_t next_view(struct views *views)

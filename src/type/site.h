@@ -58,4 +58,6 @@ struct site {
 	const struct fetch *fetches;
 	/* A user's program is attached in place of calltap's. */
 	bool has_filter;
+	/* A glob matched it, so it is left out, with a notice, if the kernel will not probe it. */
+	bool is_optional;
 };

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import GUEST, Tracer
+from harness import GUEST, VMLINUX, Tracer
 
 
 @pytest.fixture
@@ -35,12 +35,15 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "host: does not depend on the kernel, or needs real speed")
     config.addinivalue_line("markers", "x86_64: uses an instruction or an ABI of that machine")
     config.addinivalue_line("markers", "all_only: needs a download; set CALLTAP_TEST_ALL=1")
+    config.addinivalue_line("markers", "vmlinux: needs the guest that has its kernel's DWARF")
 
 
 def applies_here(item: pytest.Item) -> bool:
     if item.get_closest_marker("all_only") and os.environ.get("CALLTAP_TEST_ALL") != "1":
         return False
     if item.get_closest_marker("x86_64") and platform.machine() != "x86_64":
+        return False
+    if item.get_closest_marker("vmlinux") and not VMLINUX.exists():
         return False
     if GUEST:
         return not item.get_closest_marker("host")

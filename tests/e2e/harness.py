@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CALLTAP_BUILD", ROOT / "build"))
 CALLTAP = str(BUILD / "calltap")
 GUEST = os.environ.get("CALLTAP_GUEST")
+VMLINUX = Path("/run/guest/debug/vmlinux")
 # Seconds. Only there to end a test that hangs.
 PATIENCE = 180
 

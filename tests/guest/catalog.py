@@ -40,6 +40,7 @@ class Guest:
     kernel_release: str  # a regular expression for `uname -r`
     kernel_package_prefixes: tuple[str, ...] = ("linux-image-",)
     port: Port | None = None  # without one, the guest runs the host's user space
+    has_vmlinux: bool = False  # with CALLTAP_TEST_ALL=1
 
     @property
     def build_directory(self) -> Path:
@@ -61,7 +62,7 @@ GUESTS = {
     guest.name: guest
     for guest in (
         Guest("x86_64-6.1", AMD64, ("bookworm",), r"6\.1\.0-\d+-amd64"),
-        Guest("x86_64-6.12", AMD64, BOOKWORM, r"6\.12\.\d+\+deb12-amd64"),
+        Guest("x86_64-6.12", AMD64, BOOKWORM, r"6\.12\.\d+\+deb12-amd64", has_vmlinux=True),
         Guest(
             "x86_64-7.2",
             AMD64,

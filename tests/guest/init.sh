@@ -43,6 +43,9 @@ ln -s fd/2 /guest/dev/stderr
 # After the others, because the checkout may lie under one of them.
 mount_share checkout ro,cache=loose "/guest$(cat /checkout-path)"
 mount_share results rw /guest/run/guest/results
+if grep -qs debug /guest/sys/bus/virtio/devices/*/mount_tag; then
+	mount_share debug ro,cache=loose /guest/run/guest/debug
+fi
 
 ip link set lo up
 hostname localhost

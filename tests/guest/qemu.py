@@ -1,5 +1,6 @@
 """Booting a guest and following it to its end."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .catalog import CHECKOUT, Guest
+from .debug_kernel import vmlinux
 from .initramfs import write_initramfs
 from .kernel import boot_files
 from .process import RigError
@@ -39,6 +41,8 @@ def run_in_guest(guest: Guest, command: Sequence[str], limits: Limits, scratch: 
         *_share(guest, "checkout", CHECKOUT, readonly=True),
         *_share(guest, "results", results, readonly=False),
     ]
+    if guest.has_vmlinux and os.environ.get("CALLTAP_TEST_ALL") == "1":
+        qemu += _share(guest, "debug", vmlinux(guest).parent, readonly=True)
     in_time = _follow(qemu, results, console, limits.seconds)
     if in_time and (results / "status").exists():
         return int((results / "status").read_text())

@@ -1,0 +1,61 @@
+"""Probes in the kernel. The host's may have no kprobes, so these run in guests."""
+import pytest
+
+from harness import VMLINUX, Tracer, program
+from probing import ask, hits, options, refusal
+
+KERNEL_CALLS = program("probed/kernel_calls")
+READ, WRITE = 1, 2
+
+
+def test_values_from_btf_alone(guest: Tracer) -> None:
+    found = hits(guest.json(
+        *options("null_lseek file->f_mode offset orig", "null_lseek%return",
+                 "do_sys_openat2 filename@user how->flags",
+                 "v9fs_file_open file->f_path.dentry->d_name.name:string"),
+        KERNEL_CALLS))
+
+    assert [(hit["f_mode"] & (READ | WRITE), hit["offset"], hit["orig"])
+            for name, hit in found if name == "null_lseek"] == [
+        (READ, 0x100000002, 0), (READ | WRITE, -5, 2)]
+    assert found.count(("null_lseek__return", {"retval": 0})) == 2
+    assert [hit["flags"] & 3 for name, hit in found
+            if name == "do_sys_openat2" and hit["filename"] == "/dev/null"] == [0, 2]
+    # That one is in a module.
+    assert ("v9fs_file_open", {"name": "libc.so.6"}) in found
+
+
+def test_init_code_is_explained(guest: Tracer) -> None:
+    assert refusal(guest, "--probe", "fork_init") == (
+        "calltap: cannot probe 'fork_init': it is __init code, which the kernel freed after boot\n")
+
+
+@pytest.mark.vmlinux
+@pytest.mark.parametrize("spec, cause", [
+    ("do_syscall_64", "the kernel forbids probes"),
+    ("notify_die", "the kernel forbids probes"),
+    ("null_lseek+1", "inside an instruction"),
+    ("null_lseek:1", "install linux-image-"),
+])
+def test_refusals_without_dwarf(guest: Tracer, spec: str, cause: str) -> None:
+    assert cause in refusal(guest, "--probe", spec)
+
+
+@pytest.mark.vmlinux
+def test_a_local_struct_prints_as_in_the_syscall(guest: Tracer) -> None:
+    trace = guest.json("-k", VMLINUX, "-e", "perf_event_open",
+                       *options("__do_sys_perf_event_open:27 attr sysctl_perf_event_paranoid"),
+                       KERNEL_CALLS)
+    [(_, hit)], [call] = hits(trace), trace.calls()
+    assert hit["attr"] == call["args"]["attr_uptr"]
+    assert hit["attr"]["precise_ip"] == 2
+    with open("/proc/sys/kernel/perf_event_paranoid") as setting:
+        assert hit["sysctl_perf_event_paranoid"] == int(setting.read())
+
+
+@pytest.mark.vmlinux
+def test_ranges_of_a_kernel_function(guest: Tracer) -> None:
+    lines = ask("-k", VMLINUX, "-V", "__do_sys_perf_event_open", "--range").splitlines()
+    words = [line.split() for line in lines]
+    assert any(line[:3] == ["struct", "perf_event_attr", "attr"] for line in words)
+    assert any(line[:2] == ["pid_t", "pid"] and line[2].startswith("+0-0x") for line in words)
