@@ -41,7 +41,8 @@ static const char *take_name(struct reader *reader)
 	while (reader->next > start && take(reader, "::"));
 	return reader->next > start
 		       ? without_spaces(reader->arena,
-					arena_format(reader->arena, "%.*s", (int)(reader->next - start), start))
+					arena_format(reader->arena, "%.*s",
+						     (int)(reader->next - start), start))
 		       : NULL;
 }
 
@@ -55,16 +56,17 @@ static bool take_number(struct reader *reader, int64_t *number)
 
 static struct error *expected(const struct reader *reader, const char *what)
 {
-	return usage_error("cannot read the argument '%s': %s should come %s%s%s", reader->text, what,
-			   *reader->next ? "before '" : "at its end", reader->next,
+	return usage_error("cannot read the argument '%s': %s should come %s%s%s", reader->text,
+			   what, *reader->next ? "before '" : "at its end", reader->next,
 			   *reader->next ? "'" : "");
 }
 
 static void set_untyped(struct reader *reader, const char *label, struct storage storage)
 {
 	*reader->argument = argument_of_variable(
-		reader->scene, &(struct variable){ label, c_integer(reader->arena, storage.parts->size, false),
-						   storage, .is_untyped = true });
+		reader->scene,
+		&(struct variable){ label, c_integer(reader->arena, storage.parts->size, false),
+				    storage, .is_untyped = true });
 }
 
 static struct error *explain_unknown_variable(const struct reader *reader, const char *name)
@@ -74,16 +76,18 @@ static struct error *explain_unknown_variable(const struct reader *reader, const
 
 	if (!scene->is_described)
 		return lacks_debug_information(
-			scene->image, arena_format(reader->arena, "'%s' (unlike %%REGISTER or $arg1)", name));
+			scene->image,
+			arena_format(reader->arena, "'%s' (unlike %%REGISTER or $arg1)", name));
 	BUFFER_FOR_EACH (const struct variable, variable, &scene->variables)
 		if (variable->name)
 			BUFFER_PUSH(&names, variable->name);
 	return failure("no variable '%s' at %s; %s (list them: calltap probe %s-V '%s')%s", name,
 		       reader->place, offer_names(reader->arena, name, &names),
 		       image_option(scene->image), reader->place,
-		       scene->image->binary ? ""
-					    : "; locals and globals need the kernel's debug package, or "
-					      "@SYMBOL:TYPE");
+		       scene->image->binary
+			       ? ""
+			       : "; locals and globals need the kernel's debug package, or "
+				 "@SYMBOL:TYPE");
 }
 
 static struct error *read_variable(struct reader *reader, const char *name)
@@ -95,8 +99,8 @@ static struct error *read_variable(struct reader *reader, const char *name)
 		if (variable->name && !strcmp(variable->name, name))
 			found = *variable;
 	if (found.name && spot_is_return(&scene->spot))
-		return failure("'%s' is gone when %s returns; ask for it in a probe on the entry", name,
-			       scene->spot.name);
+		return failure("'%s' is gone when %s returns; ask for it in a probe on the entry",
+			       name, scene->spot.name);
 	if (!found.name && !find_global(scene, name, &found))
 		return explain_unknown_variable(reader, name);
 	*reader->argument = argument_of_variable(scene, &found);
@@ -112,14 +116,16 @@ static struct error *read_result(struct reader *reader)
 	Dwarf_Die die = spot->copy.die;
 
 	if (!spot_is_return(spot))
-		return usage_error("$retval is known only at a return; write %s%%return", spot->name);
+		return usage_error("$retval is known only at a return; write %s%%return",
+				   spot->name);
 	if (type->kind == C_VOID)
 		return failure("'%s' returns nothing; leave $retval out", spot->name);
 	result.storage = convention_result(type, scene->image->is_kernel);
 	if (spot->kind == SPOT_TAIL_CALL)
 		result.storage = storage_absent(
 			reader->arena,
-			spot->detail ? arena_format(reader->arena, "tail call to %s", spot->detail) : "tail call",
+			spot->detail ? arena_format(reader->arena, "tail call to %s", spot->detail)
+				     : "tail call",
 			type->size);
 	else if ((spot->symbol && strstr(spot->symbol->name, ".isra")) ||
 		 (spot->has_dwarf && die_number(&die, DW_AT_calling_convention, 0) == DW_CC_nocall))
@@ -141,25 +147,31 @@ static struct error *read_special(struct reader *reader)
 
 	if (take(reader, "retval"))
 		return read_result(reader);
-	if (!take(reader, "arg") || !take_number(reader, &number) || number < 1 || number > MOST_ARGUMENTS)
-		return usage_error("unknown argument '%s'; there is: $params, $vars, $retval, $arg1, $arg2...",
-				   reader->text);
+	if (!take(reader, "arg") || !take_number(reader, &number) || number < 1 ||
+	    number > MOST_ARGUMENTS)
+		return usage_error(
+			"unknown argument '%s'; there is: $params, $vars, $retval, $arg1, $arg2...",
+			reader->text);
 
 	const char *label = arena_format(reader->arena, "arg%d", (int)number);
 	if (scene->spot.kind == SPOT_MARKER)
 		return read_variable(reader, label);
 	if (!scene->vantage.is_entry || copy_is_inlined(&scene->spot.copy))
-		return failure("$%s is known only at the entry of a function that is not inlined; name "
-			       "the variable",
-			       label);
+		return failure(
+			"$%s is known only at the entry of a function that is not inlined; name "
+			"the variable",
+			label);
 
-	struct calling_convention convention = convention_begin(c_void(reader->arena), scene->image->is_kernel);
+	struct calling_convention convention =
+		convention_begin(c_void(reader->arena), scene->image->is_kernel);
 	struct storage storage;
 	do
-		storage = convention_next(&convention, c_integer(reader->arena, sizeof(long), false));
+		storage =
+			convention_next(&convention, c_integer(reader->arena, sizeof(long), false));
 	while (--number);
-	set_untyped(reader, label,
-		    storage_value(reader->arena, storage_number(reader->arena, storage), sizeof(long)));
+	set_untyped(
+		reader, label,
+		storage_value(reader->arena, storage_number(reader->arena, storage), sizeof(long)));
 	return NULL;
 }
 
@@ -173,8 +185,10 @@ static struct error *read_register(struct reader *reader)
 	for (const struct machine_register *each = machine->registers; each->name; each++)
 		BUFFER_PUSH(&names, each->name);
 	if (number < 0)
-		return usage_error("no register '%s'; %s", name, offer_names(reader->arena, name, &names));
-	set_untyped(reader, name, storage_value(reader->arena, register_term(reader->arena, number), size));
+		return usage_error("no register '%s'; %s", name,
+				   offer_names(reader->arena, name, &names));
+	set_untyped(reader, name,
+		    storage_value(reader->arena, register_term(reader->arena, number), size));
 	return NULL;
 }
 
@@ -187,9 +201,11 @@ static struct error *read_symbol(struct reader *reader)
 	if (!name)
 		return expected(reader, "a symbol");
 	if (!find_symbol(reader->scene, name, &variable))
-		return failure("no symbol '%s' in %s; check its name", name, reader->scene->image->name);
+		return failure("no symbol '%s' in %s; check its name", name,
+			       reader->scene->image->name);
 	take_number(reader, &offset);
-	variable.storage = storage_slice(reader->arena, variable.storage, offset, variable.type->size);
+	variable.storage =
+		storage_slice(reader->arena, variable.storage, offset, variable.type->size);
 	*reader->argument = argument_of_variable(reader->scene, &variable);
 	return NULL;
 }
@@ -202,7 +218,8 @@ static struct error *read_displaced(struct reader *reader, int64_t offset)
 	if (!take(reader, "("))
 		return expected(reader, "'('");
 	TRY(read_expression(reader));
-	move_to_memory(argument, term_apply(reader->arena, OP_ADD, argument_number(argument), offset),
+	move_to_memory(argument,
+		       term_apply(reader->arena, OP_ADD, argument_number(argument), offset),
 		       c_integer(reader->arena, sizeof(long), false));
 	argument->is_untyped = argument->is_hex = true;
 	return take(reader, ")") ? NULL : expected(reader, "')'");
@@ -326,9 +343,10 @@ static struct error *read_cast(struct reader *reader)
 		return NULL;
 	}
 	if (!type)
-		return usage_error("unknown type in '%s'; there is: u8 to u64, s8 to s64, x8 to x64, an "
-				   "array such as x8[16], string and ustring",
-				   reader->text);
+		return usage_error(
+			"unknown type in '%s'; there is: u8 to u64, s8 to s64, x8 to x64, an "
+			"array such as x8[16], string and ustring",
+			reader->text);
 	if (!take(reader, "["))
 		convert_argument(argument, type);
 	else if (take_number(reader, &count) && take(reader, "]"))
@@ -345,9 +363,10 @@ static void move_to_user(struct argument *argument)
 	const struct c_type *type = argument->type;
 
 	argument->leads_to_kernel = false;
-	if (storage_is_memory(argument->storage) && !(type->kind == C_POINTER && type->inner->is_text))
-		argument->storage =
-			storage_memory(type->arena, argument->storage.parts->term, type->size, false);
+	if (storage_is_memory(argument->storage) &&
+	    !(type->kind == C_POINTER && type->inner->is_text))
+		argument->storage = storage_memory(type->arena, argument->storage.parts->term,
+						   type->size, false);
 }
 
 static struct error *read_argument(struct reader *reader, bool is_user)
@@ -370,7 +389,8 @@ static const char *last_name(struct arena *arena, const char *text)
 	for (const char *at = text; *at && (*at != ':' || at[1] == ':');) {
 		size_t length = identifier_length(at);
 
-		if (length && (at == text || !isalnum((unsigned char)at[-1])) && strncmp(at - (at > text), "@user", 5) != 0)
+		if (length && (at == text || !isalnum((unsigned char)at[-1])) &&
+		    strncmp(at - (at > text), "@user", 5) != 0)
 			name = arena_format(arena, "%.*s", (int)length, at);
 		at += length ?: 1 + (*at == ':');
 	}
@@ -384,10 +404,12 @@ struct error *evaluate_argument(struct scene *scene, const char *place, const ch
 	struct arena *arena = scene->image->arena;
 	size_t label = label_length(text), length = strlen(text + label);
 	bool is_user = length > strlen(user) && !strcmp(text + label + length - strlen(user), user);
-	const char *rest = arena_format(arena, "%.*s", (int)(length - is_user * strlen(user)), text + label);
-	struct error *error =
-		read_argument(&(struct reader){ scene, arena, place, text, rest, argument }, is_user);
+	const char *rest =
+		arena_format(arena, "%.*s", (int)(length - is_user * strlen(user)), text + label);
+	struct error *error = read_argument(
+		&(struct reader){ scene, arena, place, text, rest, argument }, is_user);
 
-	argument->label = label ? arena_format(arena, "%.*s", (int)label - 1, text) : last_name(arena, rest);
+	argument->label =
+		label ? arena_format(arena, "%.*s", (int)label - 1, text) : last_name(arena, rest);
 	return error;
 }

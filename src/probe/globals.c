@@ -73,15 +73,15 @@ static bool look_in(struct lookup *lookup, Dwarf_Die *scope, int depth)
 	return false;
 }
 
-/* The spot's own unit comes first. In others, a static variable is the last resort. */
+/* The spot's own unit comes first. Of other units' static variables, only a sole one will do. */
 static bool look_up(struct scene *scene, int tag, const char *name, Dwarf_Die *found)
 {
 	const struct image *image = scene->image;
 	struct lookup lookup = { name_pattern_for(image->arena, name), tag };
 	struct mentions mentions;
 	Dwarf_Die own;
+	int statics = 0;
 
-	*found = (Dwarf_Die){ 0 };
 	if (scene->spot.has_dwarf && dwarf_diecu(&scene->spot.copy.outer, &own, NULL, NULL) &&
 	    look_in(&lookup, &own, 0)) {
 		*found = lookup.found;
@@ -93,9 +93,10 @@ static bool look_up(struct scene *scene, int tag, const char *name, Dwarf_Die *f
 			continue;
 		*found = lookup.found;
 		if (tag != DW_TAG_variable || die_flag(found, DW_AT_external))
-			break;
+			return true;
+		statics++;
 	}
-	return found->addr;
+	return statics == 1;
 }
 
 bool find_symbol(struct scene *scene, const char *name, struct variable *variable)
@@ -118,17 +119,22 @@ bool find_symbol(struct scene *scene, const char *name, struct variable *variabl
 	return true;
 }
 
+/* kallsyms has no sizes, without which even the width of a value would be a guess. */
+static bool is_sole_object(const struct image *image, const char *name)
+{
+	int count = 0;
+
+	FOR_EACH_SYMBOL (symbol, image->symbols)
+		count += symbol->kind == SYMBOL_DATA && !strcmp(symbol->name, name);
+	return image->binary && count == 1;
+}
+
 bool find_global(struct scene *scene, const char *name, struct variable *variable)
 {
 	Dwarf_Die die;
 
-	if (!look_up(scene, DW_TAG_variable, name, &die)) {
-		const struct elf_symbol *symbol = symbol_named(scene->image->symbols, name);
-
-		/* Without its size, even the width of a value would be a guess. */
-		return symbol && symbol->kind == SYMBOL_DATA && scene->image->binary &&
-		       find_symbol(scene, name, variable);
-	}
+	if (!look_up(scene, DW_TAG_variable, name, &die))
+		return is_sole_object(scene->image, name) && find_symbol(scene, name, variable);
 	*variable = (struct variable){ name, c_type_of_die(scene->image->arena, &die), .die = die };
 	variable->storage =
 		variable_storage(&scene->vantage, &die, c_complete(variable->type)->size);

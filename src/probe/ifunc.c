@@ -36,6 +36,7 @@ void find_implementations(const struct image *image, const struct elf_symbol *re
 	/* Otherwise all those whose address the resolver takes, of which only one will be hit. */
 	code_decode(image->binary, resolver->address, resolver->address + resolver->size, &code);
 	BUFFER_FOR_EACH (const struct instruction, instruction, &code)
-		if (instruction->flow == FLOW_ON && is_frameless_at(image->binary, instruction->target))
+		if (instruction->flow == FLOW_ON &&
+		    is_frameless_at(image->binary, instruction->target))
 			BUFFER_PUSH(addresses, instruction->target);
 }

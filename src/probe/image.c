@@ -99,7 +99,8 @@ static const char *find_file(struct prober *prober, const char *name)
 
 	if (*name == '/') {
 		path = arena_format(arena, "%s%s", root, name);
-		return access(path, F_OK) || !strncmp(name, "/proc/", strlen("/proc/")) ? name : path;
+		return access(path, F_OK) || !strncmp(name, "/proc/", strlen("/proc/")) ? name
+											: path;
 	}
 	if (strchr(name, '/') || (path = find_in(arena, "", ".", name)))
 		return path ?: name;
@@ -112,7 +113,8 @@ static struct error *check_binary(struct image *image)
 {
 	const struct binary *binary = image->binary;
 
-	if (binary->header.e_machine != machine->elf_id || binary->header.e_ident[EI_CLASS] != ELFCLASS64)
+	if (binary->header.e_machine != machine->elf_id ||
+	    binary->header.e_ident[EI_CLASS] != ELFCLASS64)
 		return failure("'%s' is for another kind of machine, or is 32-bit; only this "
 			       "machine's 64-bit code can be probed",
 			       image->name);
@@ -154,9 +156,9 @@ static const char *refused_debug_file(const struct image *image)
 	const char *path = image->binary->path;
 
 	for (int hidden = 0; link && link->d_buf && hidden < 2; hidden++) {
-		const char *file = arena_format(image->arena, "%.*s%s%.*s", (int)(basename(path) - path),
-						path, hidden ? ".debug/" : "", (int)link->d_size,
-						(const char *)link->d_buf);
+		const char *file = arena_format(
+			image->arena, "%.*s%s%.*s", (int)(basename(path) - path), path,
+			hidden ? ".debug/" : "", (int)link->d_size, (const char *)link->d_buf);
 
 		if (!access(file, F_OK))
 			return file;
@@ -170,10 +172,11 @@ struct error *lacks_debug_information(const struct image *image, const char *wha
 
 	uname(&system);
 	if (image->is_kernel)
-		return failure("%s needs the kernel's debug information; install linux-image-%s-dbg "
-			       "(-dbgsym on Ubuntu), and name its vmlinux with -k if it is not "
-			       "found, or a module's debug file with -x",
-			       what, system.release);
+		return failure(
+			"%s needs the kernel's debug information; install linux-image-%s-dbg "
+			"(-dbgsym on Ubuntu), and name its vmlinux with -k if it is not "
+			"found, or a module's debug file with -x",
+			what, system.release);
 
 	const char *refused = image_dwarf(image) ? NULL : refused_debug_file(image);
 	if (refused)
@@ -181,7 +184,8 @@ struct error *lacks_debug_information(const struct image *image, const char *wha
 			       "'%s'; get the one that was made with it",
 			       what, refused, image->name);
 	return failure("%s needs debug information, which '%s' lacks there; build it with -g "
-		       "(keeping any .dwo files), install its package's -dbgsym or -dbg (`find-dbgsym-packages %s` names "
+		       "(keeping any .dwo files), install its package's -dbgsym or -dbg "
+		       "(`find-dbgsym-packages %s` names "
 		       "it), or set DEBUGINFOD_URLS",
 		       what, image->name, image->binary->path);
 }

@@ -24,6 +24,9 @@ struct image {
 	struct buffer types;
 	/* Regions of the kernel that have been looked up. */
 	struct buffer bounds;
+	/* A symbol of the file, and where the running kernel has it. */
+	const struct elf_symbol *anchor;
+	uint64_t anchor_address;
 	struct image *next;
 };
 

@@ -46,16 +46,18 @@ struct error *image_of_vmlinux(struct prober *prober, struct image **image)
 		TRY(image_of_file(prober, prober->vmlinux, image));
 		return (*image)->is_kernel
 			       ? NULL
-			       : usage_error("'%s' is not a kernel; -k takes an uncompressed vmlinux, "
-					     "and -x a program",
-					     prober->vmlinux);
+			       : usage_error(
+					 "'%s' is not a kernel; -k takes an uncompressed vmlinux, "
+					 "and -x a program",
+					 prober->vmlinux);
 	}
 	uname(&system);
 	for (size_t i = 0; i < COUNT_OF(places); i++) {
-		struct error *error = image_of_file(
-			prober,
-			arena_format(&prober->arena, "%s%s%s", places[i][0], system.release, places[i][1]),
-			image);
+		struct error *error =
+			image_of_file(prober,
+				      arena_format(&prober->arena, "%s%s%s", places[i][0],
+						   system.release, places[i][1]),
+				      image);
 
 		error_destroy(error);
 		if (!error && (*image)->is_running && image_dwarf(*image))
@@ -81,9 +83,10 @@ struct error *check_kernel_build(struct image *image)
 		image->module = module_name(image);
 
 	AUTO_CLOSE int fd =
-		open(image->module ? arena_format(image->arena, "/sys/module/%s/notes/.note.gnu.build-id",
-						  image->module)
-				   : "/sys/kernel/notes",
+		open(image->module
+			     ? arena_format(image->arena, "/sys/module/%s/notes/.note.gnu.build-id",
+					    image->module)
+			     : "/sys/kernel/notes",
 		     O_RDONLY | O_CLOEXEC);
 	char notes[4096];
 	ssize_t size = read(fd, notes, sizeof(notes));
@@ -95,8 +98,9 @@ struct error *check_kernel_build(struct image *image)
 		return NULL;
 	if (image->module && fd < 0)
 		return failure("the module '%s' is not loaded; load it first", image->module);
-	return failure("'%s' is from another build than the running kernel; get the one for `uname -r`",
-		       image->name);
+	return failure(
+		"'%s' is from another build than the running kernel; get the one for `uname -r`",
+		image->name);
 }
 
 const struct btf *kernel_types(struct image *image, const char *module)
@@ -136,21 +140,31 @@ size_t count_kernel_functions(struct prober *prober, const char *name, const cha
 	return count;
 }
 
+/* Where a symbol of the image is in the running kernel, or 0. */
+static uint64_t running_address(struct image *image, const struct elf_symbol *anchor)
+{
+	const struct symbol_table *symbols = running_symbols(image->prober);
+
+	if (!anchor || count_kernel_functions(image->prober, anchor->name, image->module) != 1)
+		return 0;
+	FOR_EACH_SYMBOL (symbol, symbols)
+		if (is_named(symbol, anchor->name, image->module))
+			return symbol->address;
+	return 0;
+}
+
+/* The kernel moves as a whole, and a module section by section. */
 uint64_t kernel_address(struct image *image, uint64_t address)
 {
 	if (!image->binary || !image->is_running)
 		return address;
-
-	/* The kernel moves as a whole, and a module section by section. */
-	const struct elf_symbol *anchor = image->module ? symbol_at(image->symbols, address)
-							: symbol_named(image->symbols, "start_kernel");
-	const struct symbol_table *symbols = running_symbols(image->prober);
-	if (!anchor || count_kernel_functions(image->prober, anchor->name, image->module) != 1)
-		return 0;
-	FOR_EACH_SYMBOL (symbol, symbols)
-		if (is_named(symbol, anchor->name, image->module) && symbol->address)
-			return symbol->address + (address - anchor->address);
-	return 0;
+	if (image->module || !image->anchor) {
+		image->anchor = image->module ? symbol_at(image->symbols, address)
+					      : symbol_named(image->symbols, "start_kernel");
+		image->anchor_address = running_address(image, image->anchor);
+	}
+	return image->anchor_address ? image->anchor_address + (address - image->anchor->address)
+				     : 0;
 }
 
 static bool is_between(struct image *image, uint64_t address, const char *start, const char *end)

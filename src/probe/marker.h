@@ -11,4 +11,5 @@ struct marker {
 /* Appends struct marker. */
 void read_markers(const struct binary *binary, struct buffer *markers);
 /* Appends a struct variable for each of the assembler operands in `arguments`. */
-void marker_variables(const struct vantage *vantage, const char *arguments, struct buffer *variables);
+void marker_variables(const struct vantage *vantage, const char *arguments,
+		      struct buffer *variables);

@@ -23,7 +23,8 @@ static const struct term *sum_operand(const struct vantage *vantage, char *text)
 		const struct term *next = term_constant(vantage->arena, strtoull(word, &end, 0));
 
 		if (*end) {
-			const struct elf_symbol *symbol = symbol_named(&vantage->binary->symbols, word);
+			const struct elf_symbol *symbol =
+				symbol_named(&vantage->binary->symbols, word);
 
 			next = symbol ? vantage->locate(vantage, symbol->address) : NULL;
 		}
@@ -59,7 +60,8 @@ static const struct term *bracketed_address(const struct vantage *vantage, char 
 		return NULL;
 	offset += strspn(offset, " #");
 	return term_binary(vantage->arena, OP_ADD, base,
-			   register_operand(vantage->arena, offset) ?: sum_operand(vantage, offset));
+			   register_operand(vantage->arena, offset)
+				   ?: sum_operand(vantage, offset));
 }
 
 static struct storage operand_storage(const struct vantage *vantage, char *text, uint64_t size)
@@ -87,7 +89,8 @@ static char *take_operand(char **rest)
 	return start;
 }
 
-void marker_variables(const struct vantage *vantage, const char *arguments, struct buffer *variables)
+void marker_variables(const struct vantage *vantage, const char *arguments,
+		      struct buffer *variables)
 {
 	char *rest = arena_format(vantage->arena, "%s", arguments), *text;
 
@@ -95,7 +98,8 @@ void marker_variables(const struct vantage *vantage, const char *arguments, stru
 		char *operand = strchr(text, '@');
 		long size = operand ? strtol(text, NULL, 10) : (long)sizeof(long);
 		struct variable variable = { arena_format(vantage->arena, "arg%d", count),
-					     c_integer(vantage->arena, (uint8_t)labs(size), size < 0),
+					     c_integer(vantage->arena, (uint8_t)labs(size),
+						       size < 0),
 					     .is_parameter = true };
 
 		if (operand && operand > text && operand[-1] == 'f')

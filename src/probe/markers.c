@@ -50,16 +50,22 @@ struct error *find_markers(struct search *search)
 	AUTO_BUFFER struct buffer markers = { 0 };
 
 	if (image->is_kernel)
-		return usage_error("'%s' is a program's marker; put -x BINARY before it", spec->place);
+		return usage_error("'%s' is a program's marker; put -x BINARY before it",
+				   spec->place);
 	read_markers(image->binary, &markers);
 	BUFFER_FOR_EACH (const struct marker, marker, &markers) {
-		struct spot spot = { SPOT_MARKER, marker->name, marker->address, LAST_VIEW,
+		struct spot spot = { SPOT_MARKER,
+				     marker->name,
+				     marker->address,
+				     LAST_VIEW,
 				     symbol_at(image->symbols, marker->address),
-				     .detail = marker->arguments, marker->semaphore };
+				     .detail = marker->arguments,
+				     marker->semaphore };
 
 		suggestion_consider(&nearest, arena_format(image->arena, "%%sdt_%s:%s",
 							   marker->provider, marker->name));
-		if (fnmatch(spec->pattern, marker->provider, 0) || fnmatch(spec->function, marker->name, 0))
+		if (fnmatch(spec->pattern, marker->provider, 0) ||
+		    fnmatch(spec->function, marker->name, 0))
 			continue;
 		spot.has_dwarf = function_at(image->binary, spot.address, &spot.copy);
 		BUFFER_PUSH(&search->spots, spot);
@@ -68,6 +74,8 @@ struct error *find_markers(struct search *search)
 		return NULL;
 	return failure("no marker '%s' in %s%s (list them: calltap probe %s-F '%%*')", spec->place,
 		       image->name,
-		       nearest.best ? arena_format(image->arena, "; did you mean '%s'?", nearest.best) : "",
+		       nearest.best
+			       ? arena_format(image->arena, "; did you mean '%s'?", nearest.best)
+			       : "",
 		       image_option(image));
 }

@@ -31,8 +31,9 @@ const struct term *argument_number(const struct argument *argument)
 	const struct c_type *type = argument->type;
 	const struct term *number = storage_number(type->arena, argument->storage);
 
-	return type->is_signed && type->size ? term_extend(type->arena, number, 8 * type->size, true)
-					     : number;
+	return type->is_signed && type->size
+		       ? term_extend(type->arena, number, 8 * type->size, true)
+		       : number;
 }
 
 /* What is worked out from a value that is absent is absent for the same reason. */
@@ -48,12 +49,14 @@ static void replace(struct argument *argument, struct c_type *type, struct stora
 void move_to_memory(struct argument *argument, const struct term *address, struct c_type *type)
 {
 	replace(argument, type,
-		storage_memory(type->arena, address, c_complete(type)->size, argument->leads_to_kernel));
+		storage_memory(type->arena, address, c_complete(type)->size,
+			       argument->leads_to_kernel));
 }
 
 static void narrow(struct argument *argument, uint64_t offset, struct c_type *type)
 {
-	argument->storage = storage_slice(type->arena, argument->storage, offset, c_complete(type)->size);
+	argument->storage =
+		storage_slice(type->arena, argument->storage, offset, c_complete(type)->size);
 	argument->type = type;
 	argument->is_untyped = argument->is_hex = false;
 }
@@ -63,16 +66,19 @@ struct error *take_element(struct argument *argument, int64_t index)
 	struct c_type *type = argument->type;
 
 	if (type->kind != C_POINTER && type->kind != C_ARRAY)
-		return failure("'%s' is %s, not a pointer or an array; cast it, as in ((int *)%s)[0]",
-			       argument->label, argument->is_untyped ? "of no known type" : type->spelling,
-			       argument->label);
+		return failure(
+			"'%s' is %s, not a pointer or an array; cast it, as in ((int *)%s)[0]",
+			argument->label, argument->is_untyped ? "of no known type" : type->spelling,
+			argument->label);
 	if (!c_complete(type->inner)->size)
-		return failure("'%s' points to %s, whose contents are not known; cast it, as in %s:u8[16]",
-			       argument->label, type->inner->spelling, argument->label);
+		return failure(
+			"'%s' points to %s, whose contents are not known; cast it, as in %s:u8[16]",
+			argument->label, type->inner->spelling, argument->label);
 
 	uint64_t offset = (uint64_t)index * type->inner->size;
 	if (type->kind == C_POINTER)
-		move_to_memory(argument, term_apply(type->arena, OP_ADD, argument_number(argument), offset),
+		move_to_memory(argument,
+			       term_apply(type->arena, OP_ADD, argument_number(argument), offset),
 			       type->inner);
 	else if (type->count > 1 && (uint64_t)index >= type->count)
 		return failure("'%s' has no element %" PRId64 ": it is %s", argument->label, index,
@@ -100,7 +106,8 @@ const char *offer_names(struct arena *arena, const char *typed, const struct buf
 	}
 	buffer_append_string(&list, list.size ? "" : "there are none");
 	return arena_format(arena, "%s%.*s",
-			    nearest.best ? arena_format(arena, "did you mean '%s'? ", nearest.best) : "",
+			    nearest.best ? arena_format(arena, "did you mean '%s'? ", nearest.best)
+					 : "",
 			    (int)list.size, list.bytes);
 }
 
@@ -117,7 +124,8 @@ static void take_bit_field(struct argument *argument, const struct c_member *mem
 				  field.bit_shift);
 	}
 	replace(argument, member->type,
-		storage_value(arena, term_extend(arena, bits, member->bit_size, member->type->is_signed),
+		storage_value(arena,
+			      term_extend(arena, bits, member->bit_size, member->type->is_signed),
 			      member->type->size));
 }
 
@@ -130,10 +138,11 @@ struct error *take_member(struct argument *argument, const char *name)
 	if (argument->type->kind == C_POINTER || argument->type->kind == C_ARRAY)
 		TRY(take_element(argument, 0));
 	if (!c_has_members(argument->type))
-		return failure("'%s' is %s, which has no member '%s'; cast it, as in ((struct TAG *)%s)->%s",
+		return failure("'%s' is %s, which has no member '%s'; cast it, as in ((struct TAG "
+			       "*)%s)->%s",
 			       argument->label,
-			       argument->is_untyped ? "of no known type" : argument->type->spelling, name,
-			       argument->label, name);
+			       argument->is_untyped ? "of no known type" : argument->type->spelling,
+			       name, argument->label, name);
 
 	/* A class's own members come after those of its bases, and hide them. */
 	c_named_members(argument->type, &members);
@@ -163,9 +172,11 @@ static const struct term *address_of(struct argument *argument)
 	return argument->storage.parts->term;
 }
 
-static void make_pointer(struct argument *argument, const struct term *address, struct c_type *inner)
+static void make_pointer(struct argument *argument, const struct term *address,
+			 struct c_type *inner)
 {
-	replace(argument, c_pointer_to(inner), storage_value(inner->arena, address, sizeof(void *)));
+	replace(argument, c_pointer_to(inner),
+		storage_value(inner->arena, address, sizeof(void *)));
 }
 
 void take_address(struct argument *argument)
@@ -179,7 +190,8 @@ void convert_argument(struct argument *argument, struct c_type *type)
 		make_pointer(argument, address_of(argument), type->inner);
 	else if (is_scalar(argument->type) && is_scalar(type) &&
 		 !(argument->is_untyped && storage_is_memory(argument->storage)))
-		replace(argument, type, storage_value(type->arena, argument_number(argument), type->size));
+		replace(argument, type,
+			storage_value(type->arena, argument_number(argument), type->size));
 	else
 		narrow(argument, 0, type);
 }
@@ -187,7 +199,8 @@ void convert_argument(struct argument *argument, struct c_type *type)
 /* Where a string or an array starts that the argument is, or points to. */
 static struct error *find_start(struct argument *argument, const struct term **address)
 {
-	if (argument->type->kind == C_ARRAY || (argument->is_untyped && storage_is_memory(argument->storage)))
+	if (argument->type->kind == C_ARRAY ||
+	    (argument->is_untyped && storage_is_memory(argument->storage)))
 		*address = address_of(argument);
 	else if (is_scalar(argument->type) && argument->type->size == sizeof(void *))
 		*address = argument_number(argument);
@@ -217,8 +230,9 @@ struct error *convert_to_array(struct argument *argument, struct c_type *element
 	const struct term *address = NULL;
 
 	if (!count || count > LARGEST_SHOWN_OBJECT / element->size)
-		return failure("an array is from 1 element to %d bytes long; change the count of '%s'",
-			       LARGEST_SHOWN_OBJECT, argument->label);
+		return failure(
+			"an array is from 1 element to %d bytes long; change the count of '%s'",
+			LARGEST_SHOWN_OBJECT, argument->label);
 	TRY(find_start(argument, &address));
 	move_to_memory(argument, address, c_array_of(element, count));
 	return NULL;

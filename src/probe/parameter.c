@@ -26,8 +26,8 @@ static const struct type *mark_absent_elements(struct arena *arena, const struct
 		fields[i] = (struct field){ harmless_name(arena, arena_format(arena, "%u", i)),
 					    array->inner, i * array->inner->size };
 	return mark_absent(arena,
-			   ARENA_NEW(arena, struct type, TYPE_STRUCT, array->size, 1, .count = count,
-				     .fields = fields),
+			   ARENA_NEW(arena, struct type, TYPE_STRUCT, array->size, 1,
+				     .count = count, .fields = fields),
 			   storage);
 }
 
@@ -47,8 +47,9 @@ static const struct type *mark_absent(struct arena *arena, const struct type *ty
 	struct type *marked = copy_type(arena, type);
 	struct field *fields = arena_copy(arena, type->fields, type->count * sizeof(*fields));
 	for (struct field *field = fields; field < fields + type->count; field++)
-		field->type = mark_absent(arena, field->type,
-					  storage_slice(arena, storage, field->offset, field->type->size));
+		field->type = mark_absent(
+			arena, field->type,
+			storage_slice(arena, storage, field->offset, field->type->size));
 	marked->fields = fields;
 	return marked;
 }
@@ -86,8 +87,9 @@ void make_parameter(const struct scene *scene, const struct argument *argument, 
 {
 	struct arena *arena = scene->image->arena;
 	struct storage storage = argument->storage;
-	const struct type *type = storage_is_all_absent(storage) ? absent_type(arena, storage_lack(storage))
-								 : type_of(scene, argument);
+	const struct type *type = storage_is_all_absent(storage)
+					  ? absent_type(arena, storage_lack(storage))
+					  : type_of(scene, argument);
 	AUTO_BUFFER struct buffer pieces = { 0 };
 
 	*fetch = (struct fetch){ .is_kernel_memory = argument->leads_to_kernel };
@@ -95,7 +97,8 @@ void make_parameter(const struct scene *scene, const struct argument *argument, 
 		fetch->is_kernel_memory = storage.parts->is_kernel_memory;
 		storage = storage_value(arena, storage.parts->term, sizeof(void *));
 		type = ARENA_NEW(arena, struct type, TYPE_POINTER, sizeof(void *), sizeof(void *),
-				 .is_big_endian = HOST_IS_BIG_ENDIAN, .is_place = true, .inner = type);
+				 .is_big_endian = HOST_IS_BIG_ENDIAN, .is_place = true,
+				 .inner = type);
 	} else {
 		type = type->size > LARGEST_IN_PIECES ? absent_type(arena, UNAVAILABLE)
 						      : mark_absent(arena, type, storage);

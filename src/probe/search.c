@@ -88,7 +88,7 @@ static bool is_allowed(struct search *search, struct spot *spot)
 {
 	const char *reason = refusal(search->image, spot);
 
-	if (reason && !search->image->is_kernel && search->is_glob)
+	if (reason && !search->image->is_kernel)
 		say("leaving out %s: %s", spot_address_text(search->image, spot), reason);
 	return !reason;
 }
@@ -122,6 +122,17 @@ static void skip_prologue_if_needed(struct image *image, struct spot *entry)
 		entry->address = address;
 }
 
+static void settle_entry(struct search *search, struct spot *entry)
+{
+	struct image *image = search->image;
+
+	skip_prologue_if_needed(image, entry);
+	if (!search->is_glob && !image->is_kernel && !copy_is_inlined(&entry->copy) &&
+	    is_jumped_to(image, entry->symbol, entry->address, entry->address))
+		say("'%s' loops back to its first instruction, so a call may show more than once",
+		    entry->name);
+}
+
 static struct error *find_spots(struct search *search)
 {
 	switch (search->spec.kind) {
@@ -144,7 +155,7 @@ static struct error *find_spots(struct search *search)
 	if (search->spec.kind == ON_RETURN)
 		return find_returns(search);
 	BUFFER_FOR_EACH (struct spot, spot, &search->spots)
-		skip_prologue_if_needed(search->image, spot);
+		settle_entry(search, spot);
 	return NULL;
 }
 

@@ -99,7 +99,8 @@ static struct listing *listing_for(const struct collector *collector, struct tab
 	struct spot *entry = collector->entry;
 	struct listing listing = { path, die_string(&table->unit, DW_AT_comp_dir),
 				   entry ? entry->name : NULL,
-				   entry ? (int)die_number(&entry->copy.die, DW_AT_decl_line, 0) : 0 };
+				   entry ? (int)die_number(&entry->copy.die, DW_AT_decl_line, 0)
+					 : 0 };
 
 	BUFFER_FOR_EACH (struct listing, known, collector->listings)
 		if (known->origin == listing.origin && is_same_file(known->path, path) &&
@@ -139,7 +140,8 @@ static void collect(const struct collector *collector, struct function_copy *fun
 	for (size_t i = first_row_from(&table, function->entry);
 	     row_at(&table, i).address == function->entry && i < table.count; i++)
 		collect_row(collector, &outer, &table, i);
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(&function->die, next, &base, &start, &end)) > 0;)
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(&function->die, next, &base, &start, &end)) > 0;)
 		for (size_t i = first_row_from(&table, start); row_at(&table, i).address < end; i++)
 			collect_row(collector, &outer, &table, i);
 }
@@ -170,7 +172,8 @@ static void collect_file(struct collector *collector)
 	struct function_search search = { image->binary, collect_function, collector, true };
 	bool is_found = false;
 
-	/* Reading every unit's table is slow, and most files that are asked for are a unit's own. */
+	/* Reading every unit's table is slow, and most files that are asked for are a unit's own.
+	 */
 	FOR_EACH_UNIT (unit, image_dwarf(image)) {
 		if (is_same_file(dwarf_diename(&unit) ?: "", file) && uses_file(&unit, file)) {
 			functions_in_unit(&search, &unit);
@@ -246,7 +249,8 @@ int line_sharing_address(const struct statement *statement)
 	const char *path = row_at(&table, first + statement->view).path;
 	int line = 0;
 
-	for (size_t i = first; i < table.count && row_at(&table, i).address == statement->address; i++) {
+	for (size_t i = first; i < table.count && row_at(&table, i).address == statement->address;
+	     i++) {
 		struct row row = row_at(&table, i);
 
 		if (row.is_statement && row.line != statement->line && is_same_file(row.path, path))

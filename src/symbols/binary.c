@@ -85,9 +85,10 @@ static struct error *load(struct binary *binary, int file)
 	TRY(check_file(binary->path, fd, &size, &is_object));
 	binary->session = dwfl_begin(&binary->callbacks);
 	binary->module = dwfl_report_elf(binary->session, binary->path, binary->path, fd,
- is_object ? OBJECT_BASE : 0, true);
+					 is_object ? OBJECT_BASE : 0, true);
 	if (!binary->module)
 		return damaged(binary, dwfl_errmsg(-1));
+	/* libdwfl has taken it. NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores) */
 	fd = -1;
 	dwfl_report_end(binary->session, NULL, NULL);
 

@@ -26,7 +26,8 @@ static void add_scalar(struct contents *contents, const struct c_type *type, uin
 {
 	contents->alignment = MAX(contents->alignment, type->size);
 	if (type->kind == C_FLOAT) {
-		contents->has_mixed_floats |= contents->floats++ && contents->float_size != type->size;
+		contents->has_mixed_floats |=
+			contents->floats++ && contents->float_size != type->size;
 		contents->float_size = type->size;
 		return;
 	}
@@ -73,6 +74,33 @@ struct passing {
 	bool is_double_aligned;
 };
 
+static void classify_for_x86(const struct contents *contents, struct passing *passing)
+{
+	uint32_t words = passing->registers;
+
+	memcpy(passing->is_integer, contents->has_integer, sizeof(passing->is_integer));
+	passing->registers = contents->has_integer[0] + contents->has_integer[1];
+	passing->float_registers = words - passing->registers;
+	if (words > 2 || contents->is_packed || contents->float_size > WORD)
+		passing->way = PASSED_ON_STACK;
+}
+
+static void classify_for_arm64_or_s390x(const struct c_type *type, const struct contents *contents,
+					struct passing *passing)
+{
+	bool is_arm64 = machine->elf_id == EM_AARCH64;
+	bool is_all_floats = !contents->integers && !contents->has_mixed_floats;
+	bool fits = is_arm64 ? passing->registers <= 2 : type->size <= WORD && powerof2(type->size);
+
+	if (is_all_floats && type->kind == C_UNION)
+		passing->way = PASSED_UNKNOWN;
+	else if (is_all_floats &&
+		 (is_arm64 ? contents->floats <= 4 : contents->floats == 1 && fits))
+		*passing = (struct passing){ PASSED_IN_REGISTERS, 0, contents->floats };
+	else if (!fits)
+		passing->way = PASSED_BY_ADDRESS;
+}
+
 static struct passing classify(struct c_type *type)
 {
 	struct contents contents = { 0 };
@@ -80,25 +108,17 @@ static struct passing classify(struct c_type *type)
 	survey(&contents, type, 0);
 
 	uint32_t words = (MIN(type->size, LARGEST_IN_REGISTERS) + WORD - 1) / WORD;
-	bool is_all_floats = !contents.integers && !contents.has_mixed_floats;
-	struct passing passing = { PASSED_IN_REGISTERS, words, 0, { true, true },
-				   contents.alignment > WORD };
+	struct passing passing = {
+		PASSED_IN_REGISTERS, words, 0, { true, true }, contents.alignment > WORD
+	};
 	if (type->is_passed_by_address)
 		passing.way = PASSED_BY_ADDRESS;
-	else if (contents.is_exotic || !(contents.integers + contents.floats) ||
-		 (is_all_floats && type->kind == C_UNION && machine->elf_id != EM_X86_64))
+	else if (contents.is_exotic || !(contents.integers + contents.floats))
 		passing.way = PASSED_UNKNOWN;
-	else if (machine->elf_id == EM_X86_64) {
-		memcpy(passing.is_integer, contents.has_integer, sizeof(passing.is_integer));
-		passing.registers = contents.has_integer[0] + contents.has_integer[1];
-		passing.float_registers = words - passing.registers;
-		if (words > 2 || contents.is_packed || contents.float_size > WORD)
-			passing.way = PASSED_ON_STACK;
-	} else if (machine->elf_id == EM_AARCH64 ? is_all_floats && contents.floats <= 4
-						 : is_all_floats && contents.floats == 1 && words == 1)
-		passing = (struct passing){ PASSED_IN_REGISTERS, 0, contents.floats };
-	else if (machine->elf_id == EM_AARCH64 ? words > 2 : words > 1 || !powerof2(type->size))
-		passing.way = PASSED_BY_ADDRESS;
+	else if (machine->elf_id == EM_X86_64)
+		classify_for_x86(&contents, &passing);
+	else
+		classify_for_arm64_or_s390x(type, &contents, &passing);
 	return passing;
 }
 
@@ -111,10 +131,10 @@ static struct storage in_registers(struct arena *arena, const struct passing *pa
 	if (!passing->registers)
 		return storage_absent(arena, UNAVAILABLE, size);
 	for (; count < COUNT_OF(parts) && count * WORD < size; count++)
-		parts[count] = (struct part){
-			PART_VALUE, MIN(WORD, size - count * WORD),
-			passing->is_integer[count] ? register_term(arena, *registers++) : NULL
-		};
+		parts[count] = (struct part){ PART_VALUE, MIN(WORD, size - count * WORD),
+					      passing->is_integer[count]
+						      ? register_term(arena, *registers++)
+						      : NULL };
 	return storage_of_parts(arena, parts, count);
 }
 
@@ -128,7 +148,8 @@ static struct storage on_stack(struct calling_convention *convention, const stru
 	if (HOST_IS_BIG_ENDIAN && size < WORD)
 		start += WORD - size;
 	return storage_memory(arena,
-			      term_apply(arena, OP_ADD, register_term(arena, machine->stack_pointer),
+			      term_apply(arena, OP_ADD,
+					 register_term(arena, machine->stack_pointer),
 					 machine->stack_arguments + start),
 			      size, convention->is_kernel);
 }
@@ -150,7 +171,8 @@ struct storage convention_next(struct calling_convention *convention, struct c_t
 		return on_stack(convention, &passing, argument->size);
 
 	bool is_arm64 = machine->elf_id == EM_AARCH64;
-	uint32_t first = round_up(convention->registers, is_arm64 && passing.is_double_aligned ? 2 : 1);
+	uint32_t first =
+		round_up(convention->registers, is_arm64 && passing.is_double_aligned ? 2 : 1);
 	uint32_t floats = convention->float_registers + passing.float_registers;
 	bool fits = first + passing.registers <= machine->argument_count &&
 		    floats <= machine->float_argument_count;
@@ -199,7 +221,7 @@ struct storage convention_result(struct c_type *result, bool is_kernel)
 		return in_registers(arena, &passing, machine->results, result->size);
 	/* Only x86-64 gives that address back. */
 	if (passing.way == PASSED_BY_ADDRESS && machine->elf_id == EM_X86_64)
-		return storage_memory(arena, register_term(arena, machine->results[0]), result->size,
-				      is_kernel);
+		return storage_memory(arena, register_term(arena, machine->results[0]),
+				      result->size, is_kernel);
 	return storage_absent(arena, UNAVAILABLE, result->size);
 }

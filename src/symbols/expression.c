@@ -24,8 +24,8 @@ struct evaluation {
 	const char *reason;
 };
 
-static struct part evaluate(const struct vantage *vantage, const struct dwarf_expression *expression,
-			    int nesting);
+static struct part evaluate(const struct vantage *vantage,
+			    const struct dwarf_expression *expression, int nesting);
 
 static void push(struct evaluation *evaluation, const struct term *term)
 {
@@ -60,9 +60,11 @@ static const struct term *frame_base(const struct evaluation *evaluation)
 {
 	const struct vantage *vantage = evaluation->vantage;
 	Dwarf_Attribute attribute;
-	struct dwarf_expression base = { dwarf_attr(vantage->function, DW_AT_frame_base, &attribute) };
+	struct dwarf_expression base = { dwarf_attr(vantage->function, DW_AT_frame_base,
+						    &attribute) };
 
-	if (dwarf_getlocation_addr(base.attribute, vantage->address, &base.ops, &base.count, 1) != 1)
+	if (dwarf_getlocation_addr(base.attribute, vantage->address, &base.ops, &base.count, 1) !=
+	    1)
 		return NULL;
 	return evaluate(vantage, &base, evaluation->nesting + 1).term;
 }
@@ -95,9 +97,9 @@ static const struct term *entry_value(struct evaluation *evaluation, const Dwarf
 static const struct term *operate_on_two(struct evaluation *evaluation, uint8_t atom)
 {
 	static const uint8_t atoms[] = {
-		[OP_ADD] = DW_OP_plus,	     [OP_SUBTRACT] = DW_OP_minus,
-		[OP_MULTIPLY] = DW_OP_mul,   [OP_AND] = DW_OP_and,
-		[OP_OR] = DW_OP_or,	     [OP_SHIFT_LEFT] = DW_OP_shl,
+		[OP_ADD] = DW_OP_plus,	      [OP_SUBTRACT] = DW_OP_minus,
+		[OP_MULTIPLY] = DW_OP_mul,    [OP_AND] = DW_OP_and,
+		[OP_OR] = DW_OP_or,	      [OP_SHIFT_LEFT] = DW_OP_shl,
 		[OP_SHIFT_RIGHT] = DW_OP_shr,
 	};
 	struct arena *arena = evaluation->vantage->arena;
@@ -143,13 +145,15 @@ static const struct term *result_of(struct evaluation *evaluation, const Dwarf_O
 	case DW_OP_reg0 ... DW_OP_reg31:
 	case DW_OP_regx:
 		evaluation->kind = PART_VALUE;
-		return register_value(evaluation,
-				      op->atom == DW_OP_regx ? op->number : op->atom - DW_OP_reg0 + 0U);
+		return register_value(evaluation, op->atom == DW_OP_regx
+							  ? op->number
+							  : op->atom - DW_OP_reg0 + 0U);
 	case DW_OP_breg0 ... DW_OP_breg31:
 		return term_apply(arena, OP_ADD, register_value(evaluation, op->atom - DW_OP_breg0),
 				  op->number);
 	case DW_OP_bregx:
-		return term_apply(arena, OP_ADD, register_value(evaluation, op->number), op->number2);
+		return term_apply(arena, OP_ADD, register_value(evaluation, op->number),
+				  op->number2);
 	case DW_OP_fbreg:
 		return term_apply(arena, OP_ADD, frame_base(evaluation), op->number);
 	case DW_OP_call_frame_cfa:
@@ -165,8 +169,8 @@ static const struct term *result_of(struct evaluation *evaluation, const Dwarf_O
 		return term_apply(arena, OP_ADD, pop(evaluation), op->number);
 	case DW_OP_neg:
 	case DW_OP_not:
-		return term_binary(arena, OP_SUBTRACT, term_constant(arena, -(op->atom == DW_OP_not)),
-				   pop(evaluation));
+		return term_binary(arena, OP_SUBTRACT,
+				   term_constant(arena, -(op->atom == DW_OP_not)), pop(evaluation));
 	case DW_OP_dup:
 	case DW_OP_over:
 		return peek(evaluation, op->atom == DW_OP_over);
@@ -199,8 +203,8 @@ static void step(struct evaluation *evaluation, const Dwarf_Op *op)
 }
 
 /* For an expression without pieces. */
-static struct part evaluate(const struct vantage *vantage, const struct dwarf_expression *expression,
-			    int nesting)
+static struct part evaluate(const struct vantage *vantage,
+			    const struct dwarf_expression *expression, int nesting)
 {
 	struct evaluation evaluation = { vantage, expression, nesting, .kind = PART_MEMORY };
 
@@ -216,7 +220,8 @@ static void add_bytes(struct arena *arena, const Dwarf_Block *block, uint64_t si
 		      struct buffer *parts)
 {
 	for (uint64_t offset = 0; offset < MIN(size, block->length); offset += sizeof(uint64_t)) {
-		struct part part = { PART_VALUE, MIN(MIN(size, block->length) - offset, sizeof(uint64_t)) };
+		struct part part = { PART_VALUE,
+				     MIN(MIN(size, block->length) - offset, sizeof(uint64_t)) };
 		uint64_t number = 0;
 
 		memcpy((char *)&number + (HOST_IS_BIG_ENDIAN ? sizeof(number) - part.size : 0),

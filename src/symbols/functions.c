@@ -18,7 +18,8 @@ static bool continues(Dwarf_Die *inlined, Dwarf_Die *parent)
 {
 	return die_origin(inlined).addr == die_origin(parent).addr &&
 	       die_number(inlined, DW_AT_call_line, 0) == die_number(inlined, DW_AT_decl_line, 1) &&
-	       die_number(inlined, DW_AT_call_column, 0) == die_number(inlined, DW_AT_decl_column, 0);
+	       die_number(inlined, DW_AT_call_column, 0) ==
+		       die_number(inlined, DW_AT_decl_column, 0);
 }
 
 /* `parent` is NULL outside any function. Returns false if the entry has no code. */
@@ -96,7 +97,8 @@ bool function_at(const struct binary *binary, uint64_t address, struct function_
 
 	FOR_EACH_UNIT (unit, binary_dwarf(binary)) {
 		/* An assembler's entries say nothing of parameters or results. */
-		if (dwarf_haspc(&at_unit, address) > 0 && dwarf_srclang(&unit) != DW_LANG_Mips_Assembler)
+		if (dwarf_haspc(&at_unit, address) > 0 &&
+		    dwarf_srclang(&unit) != DW_LANG_Mips_Assembler)
 			functions_in_unit(&search, &unit);
 		if (found.size) {
 			*copy = *BUFFER_ELEMENTS(&found, struct function_copy);
@@ -106,8 +108,8 @@ bool function_at(const struct binary *binary, uint64_t address, struct function_
 	return false;
 }
 
-static void find_inlined(Dwarf_Die *scope, struct function_copy *parent, uint64_t address, int depth,
-			 struct buffer *copies)
+static void find_inlined(Dwarf_Die *scope, struct function_copy *parent, uint64_t address,
+			 int depth, struct buffer *copies)
 {
 	if (depth > 4 * DEEPEST_DECLARATION)
 		return;
@@ -117,7 +119,8 @@ static void find_inlined(Dwarf_Die *scope, struct function_copy *parent, uint64_
 
 		if (tag == DW_TAG_lexical_block) {
 			find_inlined(&die, parent, address, depth + 1, copies);
-		} else if (tag == DW_TAG_inlined_subroutine && describe(NULL, &die, parent, &copy) &&
+		} else if (tag == DW_TAG_inlined_subroutine &&
+			   describe(NULL, &die, parent, &copy) &&
 			   (copy.entry == address || has_address(&copy, &address))) {
 			BUFFER_PUSH(copies, copy);
 			find_inlined(&die, &copy, address, depth + 1, copies);

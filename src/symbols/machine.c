@@ -7,7 +7,23 @@
 #if defined(__x86_64__)
 const struct machine *const machine = &(const struct machine){
 	EM_X86_64,
-	{ { "ax", 10 }, { "dx", 12 }, { "cx", 11 }, { "bx", 5 }, { "si", 13 }, { "di", 14 }, { "bp", 4 }, { "sp", 19 }, { "r8", 9 }, { "r9", 8 }, { "r10", 7 }, { "r11", 6 }, { "r12", 3 }, { "r13", 2 }, { "r14", 1 }, { "r15", 0 }, { "ip", 16 } },
+	{ { "ax", 10 },
+	  { "dx", 12 },
+	  { "cx", 11 },
+	  { "bx", 5 },
+	  { "si", 13 },
+	  { "di", 14 },
+	  { "bp", 4 },
+	  { "sp", 19 },
+	  { "r8", 9 },
+	  { "r9", 8 },
+	  { "r10", 7 },
+	  { "r11", 6 },
+	  { "r12", 3 },
+	  { "r13", 2 },
+	  { "r14", 1 },
+	  { "r15", 0 },
+	  { "ip", 16 } },
 	.stack_pointer = 7,
 	.instruction_pointer = 16,
 	.arguments = { 5, 4, 1, 2, 8, 9 },
@@ -19,7 +35,12 @@ const struct machine *const machine = &(const struct machine){
 #elif defined(__aarch64__)
 const struct machine *const machine = &(const struct machine){
 	EM_AARCH64,
-	{ { "x0", 0 }, { "x1", 1 }, { "x2", 2 }, { "x3", 3 }, { "x4", 4 }, { "x5", 5 }, { "x6", 6 }, { "x7", 7 }, { "x8", 8 }, { "x9", 9 }, { "x10", 10 }, { "x11", 11 }, { "x12", 12 }, { "x13", 13 }, { "x14", 14 }, { "x15", 15 }, { "x16", 16 }, { "x17", 17 }, { "x18", 18 }, { "x19", 19 }, { "x20", 20 }, { "x21", 21 }, { "x22", 22 }, { "x23", 23 }, { "x24", 24 }, { "x25", 25 }, { "x26", 26 }, { "x27", 27 }, { "x28", 28 }, { "x29", 29 }, { "x30", 30 }, { "sp", 31 }, { "pc", 32 } },
+	{ { "x0", 0 },	 { "x1", 1 },	{ "x2", 2 },   { "x3", 3 },   { "x4", 4 },   { "x5", 5 },
+	  { "x6", 6 },	 { "x7", 7 },	{ "x8", 8 },   { "x9", 9 },   { "x10", 10 }, { "x11", 11 },
+	  { "x12", 12 }, { "x13", 13 }, { "x14", 14 }, { "x15", 15 }, { "x16", 16 }, { "x17", 17 },
+	  { "x18", 18 }, { "x19", 19 }, { "x20", 20 }, { "x21", 21 }, { "x22", 22 }, { "x23", 23 },
+	  { "x24", 24 }, { "x25", 25 }, { "x26", 26 }, { "x27", 27 }, { "x28", 28 }, { "x29", 29 },
+	  { "x30", 30 }, { "sp", 31 },	{ "pc", 32 } },
 	.stack_pointer = 31,
 	.instruction_pointer = 32,
 	.arguments = { 0, 1, 2, 3, 4, 5, 6, 7 },
@@ -30,7 +51,23 @@ const struct machine *const machine = &(const struct machine){
 #else
 const struct machine *const machine = &(const struct machine){
 	EM_S390,
-	{ { "r0", 3 }, { "r1", 4 }, { "r2", 5 }, { "r3", 6 }, { "r4", 7 }, { "r5", 8 }, { "r6", 9 }, { "r7", 10 }, { "r8", 11 }, { "r9", 12 }, { "r10", 13 }, { "r11", 14 }, { "r12", 15 }, { "r13", 16 }, { "r14", 17 }, { "r15", 18 }, { "pc", 2 } },
+	{ { "r0", 3 },
+	  { "r1", 4 },
+	  { "r2", 5 },
+	  { "r3", 6 },
+	  { "r4", 7 },
+	  { "r5", 8 },
+	  { "r6", 9 },
+	  { "r7", 10 },
+	  { "r8", 11 },
+	  { "r9", 12 },
+	  { "r10", 13 },
+	  { "r11", 14 },
+	  { "r12", 15 },
+	  { "r13", 16 },
+	  { "r14", 17 },
+	  { "r15", 18 },
+	  { "pc", 2 } },
 	.stack_pointer = 15,
 	.instruction_pointer = 16,
 	.arguments = { 2, 3, 4, 5, 6 },
@@ -49,7 +86,8 @@ const struct term *register_term(struct arena *arena, uint64_t number)
 		return NULL;
 
 	uint64_t offset = machine->registers[number].slot * sizeof(uint64_t);
-	return term_load(arena, term_apply(arena, OP_ADD, &context, offset), sizeof(uint64_t), true);
+	return term_load(arena, term_apply(arena, OP_ADD, &context, offset), sizeof(uint64_t),
+			 true);
 }
 
 /* The narrower names of x86's registers and of arm64's. */

@@ -26,7 +26,8 @@ void mentions_init(struct mentions *mentions, Dwarf *dwarf, const char *name)
 	mentions->size = entries->d_size;
 }
 
-/* memmem() is slow on so short a needle. Most bytes of DWARF are small, so this seeks its largest. */
+/* memmem() is slow on so short a needle. Most bytes of DWARF are small, so this seeks its largest.
+ */
 static bool has_word(const uint8_t *start, const uint8_t *end, uint32_t word)
 {
 	const uint8_t *bytes = (const uint8_t *)&word;
@@ -36,8 +37,8 @@ static bool has_word(const uint8_t *start, const uint8_t *end, uint32_t word)
 		if (bytes[i] > bytes[rarest])
 			rarest = i;
 	end -= sizeof(word) - 1 - rarest;
-	for (const uint8_t *at = start + rarest; at < end && (at = memchr(at, bytes[rarest], end - at));
-	     at++)
+	for (const uint8_t *at = start + rarest;
+	     at < end && (at = memchr(at, bytes[rarest], end - at)); at++)
 		if (!memcmp(at - rarest, bytes, sizeof(word)))
 			return true;
 	return false;
@@ -51,8 +52,8 @@ bool unit_may_mention(const struct mentions *mentions, Dwarf_Die *unit)
 	/* Only gcc, without LTO, is known to keep all that a unit refers to within it. */
 	if (!mentions->name || (uintptr_t)start - (uintptr_t)mentions->entries >= mentions->size ||
 	    strncmp(die_string(unit, DW_AT_producer) ?: "", "GNU C", strlen("GNU C")) != 0 ||
-	    dwarf_nextcu(dwarf_cu_getdwarf(unit->cu), dwarf_dieoffset(unit) - dwarf_cuoffset(unit), &end,
-			 NULL, NULL, NULL, NULL) ||
+	    dwarf_nextcu(dwarf_cu_getdwarf(unit->cu), dwarf_dieoffset(unit) - dwarf_cuoffset(unit),
+			 &end, NULL, NULL, NULL, NULL) ||
 	    end > mentions->size)
 		return true;
 	for (size_t i = 0; i < mentions->count; i++)

@@ -1,6 +1,6 @@
 /*
- * Which units may mention a name. Parsing all of a kernel's DWARF takes seconds, and looking through
- * its bytes for the offset of the name's string takes a small part of that.
+ * Which units may mention a name. Parsing all of a kernel's DWARF takes seconds, and looking
+ * through its bytes for the offset of the name's string takes a small part of that.
  */
 #pragma once
 

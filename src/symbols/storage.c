@@ -28,8 +28,8 @@ struct storage storage_value(struct arena *arena, const struct term *value, uint
 struct storage storage_memory(struct arena *arena, const struct term *address, uint64_t size,
 			      bool is_kernel_memory)
 {
-	return storage_of_parts(arena, &(struct part){ PART_MEMORY, size, address, is_kernel_memory },
-				1);
+	return storage_of_parts(arena,
+				&(struct part){ PART_MEMORY, size, address, is_kernel_memory }, 1);
 }
 
 static struct part slice_part(struct arena *arena, struct part part, uint64_t offset, uint64_t size)
@@ -37,8 +37,9 @@ static struct part slice_part(struct arena *arena, struct part part, uint64_t of
 	if (part.kind == PART_MEMORY)
 		part.term = term_apply(arena, OP_ADD, part.term, offset);
 	else
-		part.term = term_apply(arena, OP_SHIFT_RIGHT, part.term,
-				       8 * (HOST_IS_BIG_ENDIAN ? part.size - offset - size : offset));
+		part.term =
+			term_apply(arena, OP_SHIFT_RIGHT, part.term,
+				   8 * (HOST_IS_BIG_ENDIAN ? part.size - offset - size : offset));
 	part.size = size;
 	return part;
 }
@@ -53,7 +54,8 @@ struct storage storage_slice(struct arena *arena, struct storage whole, uint64_t
 		slice = slice_part(arena, *whole.parts, offset, size);
 		return storage_of_parts(arena, &slice, 1);
 	}
-	for (const struct part *part = whole.parts; part < whole.parts + whole.count && size; part++) {
+	for (const struct part *part = whole.parts; part < whole.parts + whole.count && size;
+	     part++) {
 		if (offset < part->size) {
 			slice = slice_part(arena, *part, offset, MIN(size, part->size - offset));
 			BUFFER_PUSH(&parts, slice);
@@ -86,14 +88,17 @@ bool storage_is_all_absent(struct storage storage)
 
 void storage_pieces(struct arena *arena, struct storage storage, struct buffer *pieces)
 {
-	for (const struct part *part = storage.parts; part < storage.parts + storage.count; part++) {
-		for (uint64_t offset = 0, size = sizeof(uint64_t); offset < part->size; offset += size) {
+	for (const struct part *part = storage.parts; part < storage.parts + storage.count;
+	     part++) {
+		for (uint64_t offset = 0, size = sizeof(uint64_t); offset < part->size;
+		     offset += size) {
 			while (size > part->size - offset)
 				size /= 2;
 
 			struct piece piece = { slice_part(arena, *part, offset, size).term, size };
 			if (part->kind == PART_MEMORY)
-				piece.term = term_load(arena, piece.term, size, part->is_kernel_memory);
+				piece.term =
+					term_load(arena, piece.term, size, part->is_kernel_memory);
 			else if (part->kind == PART_ABSENT)
 				piece.term = term_constant(arena, 0);
 			BUFFER_PUSH(pieces, piece);

@@ -27,8 +27,8 @@ const struct term *term_load(struct arena *arena, const struct term *address, ui
 {
 	if (!address || !size || size > sizeof(uint64_t) || !powerof2(size))
 		return NULL;
-	return bounded(ARENA_NEW(arena, struct term, TERM_LOAD, .size = size, is_kernel_memory,
-				 address));
+	return bounded(
+		ARENA_NEW(arena, struct term, TERM_LOAD, .size = size, is_kernel_memory, address));
 }
 
 const struct term *term_binary(struct arena *arena, enum opcode operation, const struct term *left,
@@ -43,7 +43,8 @@ const struct term *term_binary(struct arena *arena, enum opcode operation, const
 			return left;
 		if (operation == OP_ADD && left->kind == TERM_BINARY && left->operation == OP_ADD &&
 		    left->right->kind == TERM_CONSTANT)
-			return term_apply(arena, OP_ADD, left->left, left->right->value + right->value);
+			return term_apply(arena, OP_ADD, left->left,
+					  left->right->value + right->value);
 	}
 	return bounded(ARENA_NEW(arena, struct term, TERM_BINARY, operation, .left = left, right));
 }
@@ -57,7 +58,8 @@ const struct term *term_apply(struct arena *arena, enum opcode operation, const 
 const struct term *term_extend(struct arena *arena, const struct term *term, uint64_t bits,
 			       bool is_signed)
 {
-	if (!term || bits >= 64 || (!is_signed && term->kind == TERM_LOAD && 8 * term->size <= bits))
+	if (!term || bits >= 64 ||
+	    (!is_signed && term->kind == TERM_LOAD && 8 * term->size <= bits))
 		return term;
 
 	uint64_t mask = (1ULL << bits) - 1, sign = is_signed ? mask / 2 + 1 : 0;

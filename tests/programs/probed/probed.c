@@ -93,7 +93,7 @@ KEPT struct couple make_couple(long a)
 
 KEPT long escape(const void *pointer)
 {
-	return sink = *(const char *)pointer;
+	return sink = *(const unsigned char *)pointer;
 }
 
 /* Its parameter lives in the frame, where it is not yet at the entry. */
