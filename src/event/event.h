@@ -28,6 +28,8 @@ struct event {
 	const struct syscall *syscall;
 	/* NULL unless it is a RECORD_POINT. */
 	const struct point *point;
+	/* The time of the trace's first event, shown or not. The filter stage sets it. */
+	uint64_t origin;
 };
 
 /* One stage on the events' way to the output. */

@@ -121,6 +121,10 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 	if (sink->is_done)
 		return;
 
+	if (!stage->origin && event.record->kind != RECORD_LOST)
+		stage->origin = event.record->time;
+	event.origin = stage->origin;
+
 	bool is_resumed = event.view == VIEW_CONTINUED && forget_begun(stage, &event);
 	if (!is_resumed && has_switches(stage->filter) && !throw_switches(stage, &event))
 		return;

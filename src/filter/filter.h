@@ -59,7 +59,7 @@ struct filter_stage {
 	const struct event_filter *filter;
 	/* The calls that were passed on as begun, and have not ended. */
 	struct begun_call *begun;
-	uint64_t shown_events;
+	uint64_t shown_events, origin;
 	bool is_switched_off;
 };
 

@@ -31,7 +31,7 @@ struct format {
 struct format *text_format_create(const struct format_options *options);
 struct format *json_format_create(const struct format_options *options);
 struct format *chrome_format_create(const struct format_options *options);
-/* For a format in which no line depends on another, but for the first. */
+/* For a format in which no line depends on another. */
 struct format *
 parallel_format_create(struct format *(*create)(const struct format_options *options),
 		       const struct format_options *options);

@@ -35,7 +35,6 @@ struct parallel_format {
 	/* The first is the caller's own. */
 	struct line_writer writers[1 + MOST_HELPERS];
 	int writer_count;
-	bool has_origin;
 	size_t unpaused_events;
 
 	pthread_mutex_t lock;
@@ -114,23 +113,11 @@ static void exchange_batches(struct parallel_format *parallel, uint64_t most_lef
 	pthread_mutex_unlock(&parallel->lock);
 }
 
-/* Text counts time from the first event, so each writer has to have seen that one. */
-static void share_origin(struct parallel_format *parallel, const struct event *event)
-{
-	AUTO_BUFFER struct buffer unwanted = { 0 };
-
-	for (int i = 1; i < parallel->writer_count; i++)
-		parallel->writers[i].format->write(parallel->writers[i].format, event, &unwanted);
-	parallel->has_origin = event->record->kind != RECORD_LOST && unwanted.size;
-}
-
 static void write_event(struct format *format, const struct event *event, struct buffer *out)
 {
 	struct parallel_format *parallel = container_of(format, struct parallel_format, format);
 
-	if (!parallel->has_origin)
-		share_origin(parallel, event);
-	if (!parallel->has_origin || ++parallel->unpaused_events < BACKLOG_EVENTS) {
+	if (++parallel->unpaused_events < BACKLOG_EVENTS) {
 		parallel->writers[0].format->write(parallel->writers[0].format, event, out);
 		return;
 	}

@@ -14,21 +14,17 @@ struct text_format {
 	struct format format;
 	struct format_options options;
 	struct text_values values;
-	uint64_t origin;
-	bool has_origin;
 };
 
 static void print_time(struct text_format *text, const struct event *event)
 {
 	struct buffer *out = text->values.out;
-	uint64_t time = event->record->time;
+	uint64_t time = event->record->time,
+		 origin = text->options.has_absolute_times ? 0 : event->origin;
 
-	if (!text->has_origin)
-		text->origin = time;
-	text->has_origin = true;
 	set_colour(&text->values, COLOUR_DIM);
 	/* A call that waited can have begun just before the first line did. */
-	print_fixed_point(out, time > text->origin ? (time - text->origin) / 1000 : 0, TIME_WIDTH);
+	print_fixed_point(out, time > origin ? (time - origin) / 1000 : 0, TIME_WIDTH);
 	if (event->syscall && has_duration(event)) {
 		PRINT_LITERAL(out, " (");
 		print_fixed_point(out, (call_of(event->record)->end_time - time + 500) / 1000,
@@ -153,7 +149,6 @@ struct format *text_format_create(const struct format_options *options)
 
 	text->format = (struct format){ write_event, destroy };
 	text->options = *options;
-	text->has_origin = options->has_absolute_times;
 	text_values_init(&text->values, &text->options);
 	return &text->format;
 }
