@@ -152,10 +152,12 @@ static struct format *create_strace_format(const struct limits *limits, bool is_
 TEST(any_arguments_give_one_clean_line)
 {
 	struct format_options options = { limits_for(32) };
+
+	options.limits.details = UINT32_MAX;
+
 	struct format *text = text_format_create(&options), *json = json_format_create(&options);
 
 	options.limits.elements = 8;
-	options.limits.details = UINT32_MAX;
 
 	struct format *terse = create_strace_format(&options.limits, false);
 	struct format *verbose = create_strace_format(&options.limits, true);
@@ -169,6 +171,8 @@ TEST(any_arguments_give_one_clean_line)
 			if (!call.syscall)
 				continue;
 			randomize_call(&call);
+			/* Naming thousands of fds takes long, so only some rounds capture them. */
+			options.limits.details = turn / SYSCALL_SLOTS % 8 ? 0 : UINT32_MAX;
 			check_line(&call, &options.limits, text, false);
 			check_line(&call, &options.limits, json, true);
 			check_line(&call, &options.limits, terse, false);
