@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "symbols/c_type.h"
+
 /* A term's value is left in RESULT. What must outlast a helper's call is kept in the frame. */
 enum {
 	RESULT = BPF_REG_0,
@@ -133,8 +135,8 @@ static void emit_pieces(struct fetcher *fetcher, const struct fetch *fetch)
 	int before = 0;
 
 	for (uint32_t i = 0; i < fetch->count; i++) {
-		int size = fetch->pieces[i].size, after = size_of(fetch) - before - size;
-		int below = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? after : before;
+		int size = fetch->pieces[i].size;
+		int below = HOST_IS_BIG_ENDIAN ? size_of(fetch) - before - size : before;
 
 		if (i)
 			EMIT_STORE(code, BPF_REG_10, frame_slot(0), RESULT);

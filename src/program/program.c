@@ -20,13 +20,14 @@ void programs_add(struct programs *programs, const char *path)
 	BUFFER_PUSH(&programs->each, program);
 }
 
-static int count_parameters(const struct btf *btf, const char *function)
+static void read_prototype(const struct btf *btf, struct program_hook *hook)
 {
-	int id = btf ? btf__find_by_name_kind(btf, function, BTF_KIND_FUNC) : -1;
+	int id = btf ? btf__find_by_name_kind(btf, hook->function, BTF_KIND_FUNC) : -1;
 	const struct btf_type *prototype =
 		id > 0 ? btf__type_by_id(btf, btf__type_by_id(btf, (uint32_t)id)->type) : NULL;
 
-	return prototype ? btf_vlen(prototype) : -1;
+	hook->parameter_count = prototype ? btf_vlen(prototype) : -1;
+	hook->is_void = prototype && !prototype->type;
 }
 
 static struct error *list_hooks(struct programs *programs, struct program *program,
@@ -43,7 +44,7 @@ static struct error *list_hooks(struct programs *programs, struct program *progr
 						bpf_program__section_name(function)),
 		};
 
-		hook.parameter_count = count_parameters(bpf_object__btf(object), hook.function);
+		read_prototype(bpf_object__btf(object), &hook);
 		/* Such is a function with no section in an object that has no other. */
 		if (bpf_program__autoload(function) && strcmp(hook.section, ".text") != 0)
 			BUFFER_PUSH(&hooks, hook);

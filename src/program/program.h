@@ -23,6 +23,7 @@ struct program_hook {
 	const char *function, *section;
 	/* -1 if the object does not say. */
 	int parameter_count;
+	bool is_void;
 
 	/* For a syscall's hook, and its bit in `tables.syscall_hooks`. */
 	struct selection *calls;

@@ -127,6 +127,9 @@ static struct error *resolve_sites(struct programs *programs, struct program_hoo
 	AUTO_BUFFER struct buffer found = { 0 };
 	size_t named_count = 0;
 
+	if (hook->is_void)
+		return failure("%s() is a filter, so it must return an int: 0 drops the event",
+			       hook->function);
 	if (hook->kind == HOOK_TRACEPOINT)
 		TRY(tracepoints_add(hook->section, &programs->arena, &found));
 	else

@@ -50,14 +50,14 @@ enum site_kind {
 struct site {
 	struct point point;
 	enum site_kind kind;
+	/* A user's program is attached in place of calltap's. */
+	bool has_filter;
+	/* A glob matched it, so it is left out, with a notice, if the kernel will not probe it. */
+	bool is_optional;
 	const char *target;
 	uint64_t offset;
 	/* Where in the file an SDT marker's semaphore is, or 0. */
 	uint64_t semaphore;
 	/* One for each of the point's parameters. NULL for a SITE_NONE. */
 	const struct fetch *fetches;
-	/* A user's program is attached in place of calltap's. */
-	bool has_filter;
-	/* A glob matched it, so it is left out, with a notice, if the kernel will not probe it. */
-	bool is_optional;
 };

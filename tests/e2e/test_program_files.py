@@ -112,6 +112,8 @@ def hook(section: str, parameters: str = "", body: str = "") -> str:
     (hook("sched:sched_switch"), "has no license; add the line: license(GPL);"),
     (hook("sched:sched_switch") + LICENSE.replace("GPL", "Mine"), "has the license 'Mine'"),
     (SEC + LICENSE, "has no hook"),
+    (SEC + LICENSE + 'SEC("sched:sched_switch") void hook(void) {}\n', "must return an int"),
+    (hook("fork=fork_init") + LICENSE, "it is __init code"),
     (hook("xdp") + LICENSE, 'SEC("xdp"): that is no place where a traced task runs'),
     (hook("syscalls:sys_enter_opnat") + LICENSE, "did you mean 'openat'?"),
     (hook("sched:sched_swich") + LICENSE, "did you mean 'sched:sched_switch'?"),

@@ -58,6 +58,14 @@ def test_kernel_probe_filter_keeps_the_expected_calls(guest: Tracer) -> None:
     assert all(mode & 3 == 1 and mode < 1 << 32 for mode, _ in kept)
 
 
+@pytest.mark.x86_64
+def test_kernel_sections_of_libbpf_run_only_for_the_target(guest: Tracer) -> None:
+    guest.spawn(SEEKER, 1 << 40)
+    trace = guest.json("-e", program("bpf/kernel.bpf.o"), SEEKER, 2)
+    assert printed(trace) == ["offset 0", "offset 1"] * 2
+    assert [args["value"] for _, args in variables(trace)] == [4] * 4
+
+
 def test_user_probe_filter_gets_each_value_at_its_width(tracer: Tracer) -> None:
     trace = tracer.json("-e", program("bpf/fetches.bpf.o"), SEEKER, 3, "more",
                         cwd=Path(SEEKER).parent)
@@ -157,6 +165,12 @@ def test_maps_print_by_type_even_after_the_last_event(tracer: Tracer) -> None:
         f"map:each(key: 2, cpu: {cpu}, value: 7)",
         'global:last(value: { mood: BUSY, name: "none" })',
     ]
+
+
+@host
+def test_globals_come_before_a_summary(tracer: Tracer) -> None:
+    text = tracer.text("-s", "-e", f"read,{EXAMPLES}/short_reads.c", SEEKER).text()
+    assert text.index("global:short_reads(value: 0)") < text.index("Summary of events")
 
 
 @host

@@ -26,14 +26,15 @@ static int read_memory(const struct machine *machine, void *to, unsigned size, u
 		       bool is_kernel)
 {
 	uint64_t seed = address + is_kernel, word = next_random(&seed);
-	bool is_saved =
-		address - (uintptr_t)machine->saved_registers < sizeof(machine->saved_registers);
+	const char *saved = (const char *)machine->saved_registers;
+	uint64_t offset = address - (uintptr_t)saved;
+	bool is_saved = offset < sizeof(machine->saved_registers);
 
 	if (!is_saved && word % 8 == 0) {
 		memset(to, 0, size);
 		return -EFAULT;
 	}
-	memcpy(to, is_saved ? (void *)address : &word, size);
+	memcpy(to, is_saved ? saved + offset : (char *)&word, size);
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 executable('seeker', 'seeker.c')
 
 # For guests, where a compiler is slow or missing.
-foreach source : ['fetches.bpf.c', 'hooks.bpf.c', '../../../examples/null_seeks.c']
+foreach source : ['fetches.bpf.c', 'hooks.bpf.c', 'kernel.bpf.c', '../../../examples/null_seeks.c']
   custom_target(
     input: source,
     output: '@BASENAME@.o',
