@@ -4,8 +4,6 @@
 #include <ctype.h>
 
 #include "probe/names.h"
-#include "symbols/convention.h"
-#include "symbols/machine.h"
 
 enum {
 	DEEPEST_EXPRESSION = 32
@@ -61,135 +59,25 @@ static struct error *expected(const struct reader *reader, const char *what)
 			   *reader->next ? "'" : "");
 }
 
-static void set_untyped(struct reader *reader, const char *label, struct storage storage)
-{
-	*reader->argument = argument_of_variable(
-		reader->scene,
-		&(struct variable){ label, c_integer(reader->arena, storage.parts->size, false),
-				    storage, .is_untyped = true });
-}
-
-static struct error *explain_unknown_variable(const struct reader *reader, const char *name)
-{
-	const struct scene *scene = reader->scene;
-	AUTO_BUFFER struct buffer names = { 0 };
-
-	if (!scene->is_described)
-		return lacks_debug_information(
-			scene->image,
-			arena_format(reader->arena, "'%s' (unlike %%REGISTER or $arg1)", name));
-	BUFFER_FOR_EACH (const struct variable, variable, &scene->variables)
-		if (variable->name)
-			BUFFER_PUSH(&names, variable->name);
-	return failure("no variable '%s' at %s; %s (list them: calltap probe %s-V '%s')%s", name,
-		       reader->place, offer_names(reader->arena, name, &names),
-		       image_option(scene->image), reader->place,
-		       scene->image->binary
-			       ? ""
-			       : "; locals and globals need the kernel's debug package, or "
-				 "@SYMBOL:TYPE");
-}
-
-static struct error *read_variable(struct reader *reader, const char *name)
-{
-	struct scene *scene = reader->scene;
-	struct variable found = { 0 };
-
-	BUFFER_FOR_EACH (const struct variable, variable, &scene->variables)
-		if (variable->name && !strcmp(variable->name, name))
-			found = *variable;
-	if (found.name && spot_is_return(&scene->spot))
-		return failure("'%s' is gone when %s returns; ask for it in a probe on the entry",
-			       name, scene->spot.name);
-	if (!found.name && !find_global(scene, name, &found))
-		return explain_unknown_variable(reader, name);
-	*reader->argument = argument_of_variable(scene, &found);
-	return NULL;
-}
-
-static struct error *read_result(struct reader *reader)
-{
-	const struct scene *scene = reader->scene;
-	const struct spot *spot = &scene->spot;
-	struct c_type *type = scene->result ?: c_integer(reader->arena, sizeof(long), false);
-	struct variable result = { "retval", type, .is_untyped = !scene->result };
-	Dwarf_Die die = spot->copy.die;
-
-	if (!spot_is_return(spot))
-		return usage_error("$retval is known only at a return; write %s%%return",
-				   spot->name);
-	if (type->kind == C_VOID)
-		return failure("'%s' returns nothing; leave $retval out", spot->name);
-	result.storage = convention_result(type, scene->image->is_kernel);
-	if (spot->kind == SPOT_TAIL_CALL)
-		result.storage = storage_absent(
-			reader->arena,
-			spot->detail ? arena_format(reader->arena, "tail call to %s", spot->detail)
-				     : "tail call",
-			type->size);
-	else if ((spot->symbol && strstr(spot->symbol->name, ".isra")) ||
-		 (spot->has_dwarf && die_number(&die, DW_AT_calling_convention, 0) == DW_CC_nocall))
-		result.storage = storage_absent(reader->arena, OPTIMIZED_OUT, type->size);
-	else if (spot->has_dwarf && !die_is_in_c(&die) && c_has_members(type))
-		result.storage = storage_absent(reader->arena, UNAVAILABLE, type->size);
-	*reader->argument = argument_of_variable(scene, &result);
-	return NULL;
-}
-
-/* `$argN` is the word that the Nth argument would be, if all were words. */
 static struct error *read_special(struct reader *reader)
 {
 	enum {
 		MOST_ARGUMENTS = 64
 	};
-	const struct scene *scene = reader->scene;
 	int64_t number;
 
 	if (take(reader, "retval"))
-		return read_result(reader);
+		return operand_result(reader->scene, reader->argument);
 	if (!take(reader, "arg") || !take_number(reader, &number) || number < 1 ||
 	    number > MOST_ARGUMENTS)
 		return usage_error(
 			"unknown argument '%s'; there is: $params, $vars, $retval, $arg1, $arg2...",
 			reader->text);
-
-	const char *label = arena_format(reader->arena, "arg%d", (int)number);
-	if (scene->spot.kind == SPOT_MARKER)
-		return read_variable(reader, label);
-	if (!scene->vantage.is_entry || copy_is_inlined(&scene->spot.copy))
-		return failure(
-			"$%s is known only at the entry of a function that is not inlined; name "
-			"the variable",
-			label);
-
-	struct calling_convention convention =
-		convention_begin(c_void(reader->arena), scene->image->is_kernel);
-	struct storage storage;
-	do
-		storage =
-			convention_next(&convention, c_integer(reader->arena, sizeof(long), false));
-	while (--number);
-	set_untyped(
-		reader, label,
-		storage_value(reader->arena, storage_number(reader->arena, storage), sizeof(long)));
-	return NULL;
-}
-
-static struct error *read_register(struct reader *reader)
-{
-	const char *name = take_name(reader) ?: "";
-	AUTO_BUFFER struct buffer names = { 0 };
-	uint8_t size;
-	int number = register_named(name, &size);
-
-	for (const struct machine_register *each = machine->registers; each->name; each++)
-		BUFFER_PUSH(&names, each->name);
-	if (number < 0)
-		return usage_error("no register '%s'; %s", name,
-				   offer_names(reader->arena, name, &names));
-	set_untyped(reader, name,
-		    storage_value(reader->arena, register_term(reader->arena, number), size));
-	return NULL;
+	if (reader->scene->spot.kind == SPOT_MARKER)
+		return operand_variable(reader->scene, reader->place,
+					arena_format(reader->arena, "arg%d", (int)number),
+					reader->argument);
+	return operand_word(reader->scene, (int)number, reader->argument);
 }
 
 static struct error *read_symbol(struct reader *reader)
@@ -278,7 +166,7 @@ static struct error *read_primary(struct reader *reader)
 	if (take(reader, "("))
 		return read_parenthesized(reader);
 	if (take(reader, "%"))
-		return read_register(reader);
+		return operand_register(reader->scene, take_name(reader) ?: "", reader->argument);
 	if (take(reader, "$"))
 		return read_special(reader);
 	if (take(reader, "@"))
@@ -287,7 +175,8 @@ static struct error *read_primary(struct reader *reader)
 		return read_displaced(reader, offset);
 
 	const char *name = take_name(reader);
-	return name ? read_variable(reader, name) : expected(reader, "a variable");
+	return name ? operand_variable(reader->scene, reader->place, name, reader->argument)
+		    : expected(reader, "a variable");
 }
 
 /* Within a chain, `@user` says that the pointer before it leads to the user's memory. */

@@ -17,6 +17,15 @@ struct argument {
 struct error *evaluate_argument(struct scene *scene, const char *place, const char *text,
 				struct argument *argument);
 
+/* operands.c: what an expression starts from. `place` is the spec's, for messages. */
+struct error *operand_variable(struct scene *scene, const char *place, const char *name,
+			       struct argument *argument);
+struct error *operand_result(const struct scene *scene, struct argument *argument);
+/* The word that the Nth argument, counted from 1, would be if all were words. */
+struct error *operand_word(const struct scene *scene, int number, struct argument *argument);
+struct error *operand_register(const struct scene *scene, const char *name,
+			       struct argument *argument);
+
 /* operations.c */
 struct argument argument_of_variable(const struct scene *scene, const struct variable *variable);
 /* The argument as a 64-bit number, or NULL. */

@@ -10,6 +10,7 @@ core_sources += files(
   'marker_arguments.c',
   'markers.c',
   'names.c',
+  'operands.c',
   'operations.c',
   'parameter.c',
   'report_code.c',

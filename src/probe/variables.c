@@ -118,7 +118,10 @@ static void correct_for_entry(struct scene *scene)
 		bool has_place =
 			variable->is_parameter && index++ < BUFFER_COUNT(&places, struct storage);
 
-		if (variable_is_in_own_frame(&variable->die, &scene->spot.copy.outer))
+		/* An optimized caller may pass anything for a parameter that has no location. */
+		if (variable_is_in_own_frame(&variable->die, &scene->spot.copy.outer) ||
+		    (has_place && storage_is_all_absent(variable->storage) &&
+		     !function_is_optimized(&scene->spot.copy.outer)))
 			variable->storage =
 				has_place ? BUFFER_ELEMENTS(&places, struct storage)[index - 1]
 					  : storage_absent(scene->image->arena, UNAVAILABLE,

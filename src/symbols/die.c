@@ -7,9 +7,13 @@ bool next_unit(Dwarf *dwarf, Dwarf_Die *skeleton, Dwarf_Die *unit)
 	Dwarf_CU *next;
 	uint8_t kind;
 
-	if (!dwarf || dwarf_get_units(dwarf, skeleton->cu, &next, NULL, &kind, skeleton, unit))
-		return false;
-	skeleton->cu = next;
+	/* A unit of an unknown version has no entry. */
+	do {
+		if (!dwarf ||
+		    dwarf_get_units(dwarf, skeleton->cu, &next, NULL, &kind, skeleton, unit))
+			return false;
+		skeleton->cu = next;
+	} while (!skeleton->addr);
 	if (kind != DW_UT_skeleton || !unit->addr)
 		*unit = *skeleton;
 	return true;

@@ -71,9 +71,13 @@ def test_values(tracer: Tracer, probed: Path) -> None:
     [mixed] = named(found, "mixed")
     assert mixed.pop("ratio") in (2.5, None)
     assert mixed == {"n": -4, "couple": {"a": 10, "b": -11}}
-    assert named(found, "many") == [
-        {**dict(zip("abcdefgh", range(1, 9))), "i": -9, "large": {"values": [1, 2, 3, 4]}, "j": -10}
-    ]
+    [many] = named(found, "many")
+    passed = {**dict(zip("abcdefgh", range(1, 9))), "i": -9, "large": {"values": [1, 2, 3, 4]},
+              "j": -10}
+    # For those machines, clang does not say where an optimized function's last arguments are.
+    if GUEST in ("arm64", "s390x") and probed.name.endswith("-O2"):
+        passed.update({name: None for name in list(passed)[5:] if many[name] is None})
+    assert many == passed
     assert named(found, "addressed") == [{"value": 77}]
     assert named(found, "wait_for") == [{"limit": {"tv_sec": 5, "tv_usec": 6}}]
 
