@@ -205,3 +205,12 @@ def test_recording_needs_no_binaries(tracer: Tracer) -> None:
 def test_bad_method_is_refused(value: str) -> None:
     done = run([CALLTAP, "--call-graph", value, "true"])
     assert done.returncode == 2 and done.stderr.count("\n") == 1 and "--call-graph" in done.stderr
+
+
+@pytest.mark.parametrize("method", ["fp", pytest.param("dwarf", marks=host)])
+def test_probe_at_a_first_instruction_under_a_return_probe(tracer: Tracer, method: str) -> None:
+    probes = ["--probe", "inner+0", "--probe", "outer%return"]
+    trace = tracer.json("-x", CHAINED, *probes, "--call-graph", method, CHAINED)
+    entry, leaving = trace.events("probe")
+    assert own(entry)[-3:] == ["inner", "outer", "main"]
+    assert own(leaving)[-1] == "main"
