@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows read best in this order */
 struct option_spec {
 	/* 0 if it has none. */
 	char letter;

@@ -228,9 +228,11 @@ static void use(struct modules *modules, struct module *module)
 {
 	if (module->prev)
 		DL_DELETE(modules->open, module);
-	else if (++modules->open_count > MOST_OPEN)
-		close_module(modules, modules->open);
+	else
+		modules->open_count++;
 	DL_APPEND(modules->open, module);
+	if (modules->open_count > MOST_OPEN)
+		close_module(modules, modules->open);
 }
 
 const struct place *module_place(struct modules *modules, struct module *module,

@@ -9,7 +9,8 @@ enum {
 
 struct unit_range {
 	Dwarf_Addr start, end;
-	Dwarf_Die unit;
+	/* With split DWARF, the first has the ranges and lines, and the second the functions. */
+	Dwarf_Die skeleton, unit;
 };
 
 static int compare_ranges(const void *left, const void *right)
@@ -25,13 +26,12 @@ void sources_init(struct sources *sources, const struct binary *binary)
 	Dwarf *dwarf = binary_dwarf(binary);
 
 	*sources = (struct sources){ binary };
-	FOR_EACH_UNIT (unit, dwarf) {
-		struct unit_range range = { .unit = unit };
+	for (struct unit_range range = { 0 }; next_unit(dwarf, &range.skeleton, &range.unit);) {
 		Dwarf_Addr base;
 
 		/* Code that the linker threw away is left at address 0. */
-		for (ptrdiff_t next = 0;
-		     (next = dwarf_ranges(&unit, next, &base, &range.start, &range.end)) > 0;)
+		for (ptrdiff_t next = 0; (next = dwarf_ranges(&range.skeleton, next, &base,
+							      &range.start, &range.end)) > 0;)
 			if (range.start && range.start < range.end)
 				BUFFER_PUSH(&sources->ranges, range);
 	}
@@ -92,18 +92,18 @@ static void append_named(struct buffer *frames, struct frame frame, const char *
 }
 
 /* Leaves `frame` with the line of the outermost function. */
-static void describe_inlined(Dwarf_Die *unit, uint64_t address, struct frame *frame,
+static void describe_inlined(struct unit_range *range, uint64_t address, struct frame *frame,
 			     struct buffer *frames)
 {
 	AUTO_BUFFER struct buffer calls = { 0 };
-	Dwarf_Line *line = dwarf_getsrc_die(unit, address);
+	Dwarf_Line *line = dwarf_getsrc_die(&range->skeleton, address);
 	Dwarf_Files *files = NULL;
 	int number = 0;
 
 	dwarf_lineno(line, &number);
 	set_source(frame, dwarf_linesrc(line, NULL, NULL), (uint64_t)number);
-	dwarf_getsrcfiles(unit, &files, NULL);
-	find_inlined(unit, address, 0, &calls);
+	dwarf_getsrcfiles(&range->skeleton, &files, NULL);
+	find_inlined(&range->unit, address, 0, &calls);
 	BUFFER_FOR_EACH (Dwarf_Die, call, &calls) {
 		struct frame inlined = *frame;
 
@@ -129,7 +129,7 @@ void sources_describe(const struct sources *sources, uint64_t address, unsigned 
 	const char *name = symbol ? symbol->name : NULL;
 
 	if (range)
-		describe_inlined(&range->unit, address, &frame, frames);
+		describe_inlined(range, address, &frame, frames);
 	if (symbol)
 		frame.function_offset = (uint32_t)(address + distance - symbol->address);
 	append_named(frames, frame, name, name);

@@ -14,6 +14,8 @@ struct walk {
 	struct sample sample;
 	/* The program counter is just past a call, rather than at the instruction that is next. */
 	bool is_return;
+	/* glibc gives no rule for its clone calls, which it makes with nothing on the stack. */
+	bool is_in_clone;
 };
 
 static const struct place *find_place(struct walk *walk, struct mapping *mapping)
@@ -152,7 +154,7 @@ static enum step step_out(struct walk *walk, const struct mapping *mapping,
 
 		return step == STEP_FAILED ? guess(walk, has_sp) : step;
 	}
-	if (place && place->is_function_start)
+	if (place && (place->is_function_start || (walk->is_in_clone && !place->is_unreadable)))
 		return return_at_once(sample, 0);
 	if (!place && mapping && mapping->file_id == VDSO_ID && walk->is_return)
 		return return_at_once(sample, VSYSCALL_WORDS);
@@ -179,6 +181,7 @@ static bool walk_frame(struct walk *walk)
 		return false;
 	}
 	undo_return_probe(walk);
+	walk->is_in_clone = false;
 	walk->is_return = !(place && place->rule && frame_rule_is_signal(place->rule));
 	return step == STEP_TAKEN && registers->pc;
 }
@@ -194,6 +197,8 @@ void unwind(struct unwinder *unwinder, const struct event *event, const struct c
 		stack_add_gap(stack);
 		return;
 	}
+	walk.is_in_clone = event->syscall && event->record->abi == host_abis[0] &&
+			   !strncmp(event->syscall->name.text, "clone", strlen("clone"));
 	while (walk_frame(&walk))
 		continue;
 }

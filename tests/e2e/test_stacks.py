@@ -38,12 +38,11 @@ def assert_lines(event: Event, functions: list[str]) -> None:
 
 
 def test_code_without_frame_pointers_in_a_process_that_has_exited(tracer: Tracer) -> None:
-    trace = tracer.json(*SEEKS, *DWARF, "--kernel-syscall-graph", BARE, "plugins", FIRST, OTHER)
+    trace = tracer.json(*SEEKS, *DWARF, BARE, "plugins", FIRST, OTHER)
     first, other, last = trace.calls()
     assert_lines(last, [*MARKED, "main"])
     assert [frame.get("inlined") for frame in own_frames(last)] == [True, None, None, None]
     assert last["stack"][-1]["function"] == "_start"
-    assert last["stack"][0]["kernel"] and "bpf" not in last["stack"][0]["function"]
 
     first, other = (next(frame for frame in call["stack"] if "plugin.c" in frame.get("file", ""))
                     for call in (first, other))
@@ -60,12 +59,16 @@ def test_frame_pointers_beyond_the_top_of_the_stack(tracer: Tracer) -> None:
 def test_call_that_is_asleep_at_attach(tracer: Tracer) -> None:
     sleeper = tracer.spawn(BARE, "wait")
     wait_until(lambda: "pipe" in Path(f"/proc/{sleeper.pid}/wchan").read_text(), "it reads")
-    calltap = tracer.start("-e", "read", "--kernel-syscall-graph", "-p", sleeper.pid)
+    events = "read,lseek,sched:sched_process_exit"
+    calltap = tracer.start("-e", events, "--kernel-syscall-graph", "-p", sleeper.pid)
     tracer.wait_for(r"(?s)read\(fd: 0.* \.\.\.\n.*pipe_read.*wait_for_line\+.*main\+")
     send_line(sleeper)
-    assert tracer.finish(calltap).text().count("wait_for_line") == 1
+    text = tracer.finish(calltap).text()
+    assert text.count("wait_for_line") == 1 and "bpf_" not in text
+    assert re.search(r"lseek\(.*\n.*\(\[kernel\]\)", text) and " do_exit+" in text
 
 
+@host
 def test_tracepoint_has_both_stacks(tracer: Tracer) -> None:
     trace = tracer.json("-e", "signal:signal_generate", *DWARF, BARE, "signal")
     hit = trace.events("tracepoint")[0]
@@ -93,6 +96,20 @@ def test_32_bit_program(tracer: Tracer) -> None:
 def test_unusual_frames(tracer: Tracer, scenario: str, callers: list[str]) -> None:
     call = tracer.json(*SEEKS, *DWARF, "--failure", BARE, scenario).calls()[0]
     assert own(call) == MARKED + callers and CUT not in call["stack"]
+
+
+@host
+def test_thread_is_started_by_its_parent(tracer: Tracer) -> None:
+    calls = tracer.json("-e", "clone*", *DWARF, BARE, "threads", 0).calls()
+    assert [own(call) for call in calls] == [["run_threads", "main"]] * 16
+
+
+@host
+@pytest.mark.parametrize("compiler", ["clang", "gcc -gsplit-dwarf", "gcc -gdwarf-4 -static"])
+def test_other_debug_information(tracer: Tracer, compiler: str) -> None:
+    source = ROOT / "tests/programs/stacks/stacks.c"
+    run([*compiler.split(), "-O2", "-g", source, "-o", "app"], cwd=tracer.directory, check=True)
+    assert_lines(tracer.json(*SEEKS, *DWARF, "./app").calls()[0], [*MARKED, "main"])
 
 
 @host
@@ -157,6 +174,7 @@ def test_deleted_program_that_still_runs(tracer: Tracer) -> None:
     tracer.wait_for(r"wait_for_line\+")
 
 
+@pytest.mark.x86_64
 def test_program_in_a_mount_namespace_that_is_gone(guest: Tracer) -> None:
     image, inside = guest.directory / "an image", guest.directory / "inside"
     image.mkdir()
@@ -209,8 +227,8 @@ def test_bad_method_is_refused(value: str) -> None:
 
 @pytest.mark.parametrize("method", ["fp", pytest.param("dwarf", marks=host)])
 def test_probe_at_a_first_instruction_under_a_return_probe(tracer: Tracer, method: str) -> None:
-    probes = ["--probe", "inner+0", "--probe", "outer%return"]
-    trace = tracer.json("-x", CHAINED, *probes, "--call-graph", method, CHAINED)
-    entry, leaving = trace.events("probe")
+    probes = ["--probe", "inner+0", "--probe", "hand_over%return"]
+    trace = tracer.json("-x", CHAINED, *probes, "--call-graph", method, CHAINED, "jump")
+    entry, leaving, _ = trace.events("probe")
     assert own(entry)[-3:] == ["inner", "outer", "main"]
-    assert own(leaving)[-1] == "main"
+    assert own(leaving) == ["main"]

@@ -5,7 +5,7 @@ host_capture = static_library(
   ['host_capture.c', 'random_calls.c'],
   dependencies: [cmocka, core_dependency],
 )
-foreach name : ['descriptions', 'fetch', 'filter', 'language', 'print', 'probes', 'recording', 'sites', 'spool', 'statistics', 'strace_lines', 'strace_rules', 'timeline']
+foreach name : ['descriptions', 'fetch', 'filter', 'language', 'print', 'probes', 'recording', 'sites', 'spool', 'stacks', 'statistics', 'strace_lines', 'strace_rules', 'timeline']
   test(
     name,
     executable(

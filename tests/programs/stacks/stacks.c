@@ -37,6 +37,12 @@ FRAME void recurse(int depth)
 	STAY();
 }
 
+/* It ends in a jump, so a probe of its return has to replace its return address. */
+FRAME void hand_over(int mark)
+{
+	outer(mark + 1);
+}
+
 FRAME void wide(void)
 {
 	char untouched[40 << 10];
@@ -113,12 +119,14 @@ int main(int argc, char **argv)
 
 	if (!strcmp(scenario, "recurse"))
 		recurse(atoi(argv[2]));
+	else if (!strcmp(scenario, "jump"))
+		hand_over(argc);
 	else if (!strcmp(scenario, "wide"))
 		wide();
 	else if (!strcmp(scenario, "signal"))
 		interrupt();
 	else if (!strcmp(scenario, "crash"))
-		crash(NULL);
+		crash((int *)argv[argc]);
 	else if (!strcmp(scenario, "threads"))
 		run_threads(argv[2]);
 	else if (!strcmp(scenario, "plugins"))
