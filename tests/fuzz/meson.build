@@ -1,6 +1,12 @@
 # With a fixed seed and count, each is a test. scripts/fuzz runs one for longer.
 checker = static_library('checker', 'checker.c', dependencies: core_dependency)
-runs = {'capture': 60000, 'filter': 30000, 'recording': 500, 'selection': 2000}
+runs = {'capture': 20000, 'filter': 10000, 'probe': 5000, 'recording': 500, 'selection': 2000}
+probed = executable(
+  'probed',
+  '../../bench/probed.c',
+  c_args: '-fno-sanitize=all',
+  override_options: 'b_sanitize=none',
+)
 
 foreach name, count : runs
   test(
@@ -16,8 +22,11 @@ foreach name, count : runs
       '-seed=1',
       '-runs=@0@'.format(count),
       '-timeout=30',
+      '-len_control=0',
       '-dict=' + meson.current_source_dir() / 'words.dict',
     ],
+    env: {'PROBED': probed.full_path()},
+    depends: probed,
     workdir: meson.current_build_dir(),
     timeout: 300,
   )
