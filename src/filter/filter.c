@@ -118,12 +118,14 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 	struct filter_stage *stage = container_of(sink, struct filter_stage, sink);
 	struct event event = *given;
 
-	if (sink->is_done)
-		return;
-
 	if (!stage->origin && event.record->kind != RECORD_LOST)
 		stage->origin = event.record->time;
 	event.origin = stage->origin;
+	/* What a user's program has counted is shown whatever else is. */
+	if (is_variable(&event))
+		sink_pass(sink, &event);
+	if (is_variable(&event) || sink->is_done)
+		return;
 
 	bool is_resumed = event.view == VIEW_CONTINUED && forget_begun(stage, &event);
 	if (!is_resumed && has_switches(stage->filter) && !throw_switches(stage, &event))

@@ -54,7 +54,7 @@ static void *write_trace(void *argument)
 				latch_wait(writer->finish,
 					   count || !is_complete ? BUSY_PAUSE_MS : IDLE_PAUSE_MS);
 	}
-	programs_report(writer->hooks, writer->config, &writer->printer->sink);
+	programs_report(writer->hooks, writer->config, &writer->filter.sink);
 
 	struct error *error = printer_finish(writer->printer);
 	if (writer->error)

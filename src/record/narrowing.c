@@ -62,17 +62,6 @@ static void count_losses(struct narrowing *stage, const struct event *event)
 	}
 }
 
-/* As in a live trace, what a program's maps held at the end is no task's, and passes any filter. */
-static void pass_variable(const struct narrowing *stage, const struct event *event)
-{
-	struct event_sink *last = stage->sink.next;
-
-	while (last->next)
-		last = last->next;
-	if (stage->wants_point[call_of(event->record)->slot])
-		last->put(last, event);
-}
-
 static void narrow_event(struct event_sink *sink, const struct event *event)
 {
 	struct narrowing *stage = container_of(sink, struct narrowing, sink);
@@ -80,9 +69,9 @@ static void narrow_event(struct event_sink *sink, const struct event *event)
 	count_losses(stage, event);
 	if (stage->is_followed && stage->config->targets.inherits && event->syscall)
 		follow_child(stage, event);
-	if (event->point && event->point->kind == POINT_VARIABLE)
-		pass_variable(stage, event);
-	else if (wants(stage, event))
+	/* What a program's maps held at the end is no task's. */
+	if (is_variable(event) ? stage->wants_point[call_of(event->record)->slot]
+			       : wants(stage, event))
 		sink_pass(sink, event);
 }
 

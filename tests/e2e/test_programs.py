@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from harness import CALLTAP, ROOT, Trace, Tracer, program, run
+from harness import CALLTAP, PATIENCE, ROOT, Trace, Tracer, program, run
 
 host = pytest.mark.host
 SEEKER = program("bpf/seeker")
@@ -159,6 +159,7 @@ def test_maps_print_by_type_even_after_the_last_event(tracer: Tracer) -> None:
         }""")
     cpu = min(os.sched_getaffinity(0))
     trace = tracer.text("--max-events", 1, "-e", f"lseek,{source}", "taskset", "-c", cpu, SEEKER, 2)
+    assert trace.lines()[-1].time < 1000 * PATIENCE
     assert trace.bodies()[1:] == [
         *(f"map:signs(key: {key}, value: 7)" for key in (-1, 2, 256)),
         "map:slots(key: 2, value: 7)",
@@ -187,6 +188,20 @@ def test_sections_of_libbpf_run_only_for_the_target(tracer: Tracer) -> None:
         "global:offsets": {"value": 20}, "global:returns": {"value": 10},
         "global:calls": {"value": 10},
     }
+
+
+@host
+def test_one_filter_takes_a_glob_of_functions_that_are_read_differently(tracer: Tracer) -> None:
+    kinds = ["signed char", "int", "long"]
+    (tracer.directory / "many.c").write_text(
+        "".join(f"void fn{i}({kinds[i % 3]} a, short b) {{}}" for i in range(60))
+        + "int main(void) {" + "".join(f"fn{i}(-1, {i});" for i in range(60)) + "}")
+    assert run(["cc", "-g", "many.c", "-o", "many"], cwd=tracer.directory).returncode == 0
+    source = write(tracer, 'long sum; SEC("exec=./many;fn* a b")'
+                           'int f(void *c, int err, long a, long b) { sum += a; return b > 57; }')
+    trace = tracer.json("-e", source, "./many")
+    assert [event["name"] for event in trace.events("probe")] == ["probe:fn58", "probe:fn59"]
+    assert variables(trace) == [("global:sum", {"value": -60})]
 
 
 @host
