@@ -30,20 +30,9 @@ struct task_struct___version {
 #pragma clang attribute pop
 
 enum {
-	FILE_SLOTS = 4096,
 	/* Of searches that meet a tree in the midst of a change. */
 	MOST_RETRIES = 64,
 };
-
-/* Two processes or files that share a slot only get described more often. */
-struct process_slot {
-	__u64 described_signature;
-	__u32 changes;
-	__u32 code_pages;
-};
-
-static struct process_slot process_slots[PROCESS_SLOTS];
-static __u64 described_files[FILE_SLOTS];
 
 /* It borrows the room of a record that has no chunks yet. */
 struct scan {
@@ -66,7 +55,7 @@ INLINE struct scan *scan_of(struct task_state *state)
 
 INLINE struct process_slot *process_slot_of(const struct task_state *state)
 {
-	return &process_slots[state->capture.record.head.pid % PROCESS_SLOTS];
+	return &control.described.processes[state->capture.record.head.pid % PROCESS_SLOTS];
 }
 
 INLINE bool send_now(struct record *record, __u64 size)
@@ -137,7 +126,7 @@ LOOP_BODY(send_next_name, struct scan **scan_pointer)
 /* Returns the file's id, or 0 if it could not be described. */
 VERIFIED_ONCE __u64 send_file(struct task_state *state, __u64 file)
 {
-	if (!settings.stacks.method || !state)
+	if (!WANTS_STACKS || !state)
 		return 0;
 
 	struct scan *scan = scan_of(state);
@@ -151,7 +140,7 @@ VERIFIED_ONCE __u64 send_file(struct task_state *state, __u64 file)
 	id = mix(mix(id, version->inode), version->size);
 	id = mix(id, version->modified_seconds << 30 ^ version->modified_nanoseconds) | 1;
 
-	__u64 *described = &described_files[(id >> 32) % FILE_SLOTS];
+	__u64 *described = &control.described.files[(id >> 32) % FILE_SLOTS];
 	if (*described == id)
 		return id;
 	scan->name.id = id;
@@ -228,7 +217,7 @@ INLINE void begin_scan(struct task_state *state, __u64 mm)
 /* Returns whether user space has the mappings as they are now. The record must have no chunks. */
 VERIFIED_ONCE int describe_mappings(struct task_state *state, __u64 mm)
 {
-	if (!settings.stacks.method || !state)
+	if (!WANTS_STACKS || !state)
 		return false;
 
 	struct process_slot *slot = process_slot_of(state);

@@ -22,7 +22,7 @@ bpf_compile = [
 ]
 bpf_skeleton = [bpftool, 'gen', 'skeleton', '@INPUT@']
 
-# Linux 6.1 has no casts.
+# Linux 6.1 has no casts. Only the builds without them capture stacks.
 # A kernel with no JIT, such as Debian's for s390x, refuses callbacks and kfuncs.
 # Code that is switched off still slows loading, so summaries have a build without it.
 builds = {

@@ -128,7 +128,7 @@ INLINE __u64 user_memory_of(const struct task_state *state)
 
 VERIFIED_ONCE int capture_probed_returns(struct task_state *state)
 {
-	if (!settings.stacks.method || !state ||
+	if (!WANTS_STACKS || !state ||
 	    !bpf_core_field_exists(((struct task_struct___probed *)0)->utask))
 		return 0;
 
@@ -154,7 +154,7 @@ VERIFIED_ONCE int capture_probed_returns(struct task_state *state)
 /* Adds the registers, and returns whether there is memory to copy. */
 VERIFIED_ONCE int begin_user_stack(struct task_state *state, __u64 registers)
 {
-	if (!settings.stacks.method || !state)
+	if (!WANTS_STACKS || !state)
 		return false;
 
 	__u64 mm = user_memory_of(state);
@@ -197,7 +197,7 @@ INLINE __u64 registers_of(struct task_struct *task)
 
 VERIFIED_ONCE int capture_user_stack(struct task_state *state)
 {
-	if (!settings.stacks.method || !state)
+	if (!WANTS_STACKS || !state)
 		return 0;
 
 	struct capture *capture = &state->capture;
@@ -249,7 +249,7 @@ INLINE void capture_call_stack(struct task_state *state)
 /* If only failures are wanted, most calls need no stack, and one that fails has it still. */
 INLINE void add_stack_at_entry(struct task_state *state)
 {
-	if (!settings.stacks.method || settings.counts)
+	if (!WANTS_STACKS || settings.counts)
 		return;
 	prepare_stack(state);
 	if (settings.only_failures)
@@ -262,14 +262,14 @@ INLINE void add_stack_at_entry(struct task_state *state)
 /* Before the outputs are captured. */
 INLINE void add_stack_at_exit(struct task_state *state)
 {
-	if (settings.stacks.method && settings.only_failures)
+	if (WANTS_STACKS && settings.only_failures)
 		capture_call_stack(state);
 }
 
 /* For a point or an io_uring operation. `context` is the program's. */
 INLINE void add_stack(struct task_state *hit, void *context, bool is_in_kernel)
 {
-	if (!settings.stacks.method)
+	if (!WANTS_STACKS)
 		return;
 	prepare_stack(hit);
 	if (is_in_kernel)
@@ -279,7 +279,7 @@ INLINE void add_stack(struct task_state *hit, void *context, bool is_in_kernel)
 
 INLINE void add_stack_of_sleeper(struct task_state *state, const struct run *run)
 {
-	if (!settings.stacks.method)
+	if (!WANTS_STACKS)
 		return;
 	prepare_stack(state);
 	if (settings.stacks.has_kernel_frames_in_calls)
@@ -291,7 +291,7 @@ INLINE void add_stack_of_sleeper(struct task_state *state, const struct run *run
 /* Sends the stack ahead of a signal's record, as parts of a call. Returns whether it did. */
 INLINE bool send_signal_stack(struct task_struct *task)
 {
-	struct task_state *state = settings.stacks.method ? state_of(task) : 0;
+	struct task_state *state = WANTS_STACKS ? state_of(task) : 0;
 
 	if (!state || state->stage > STAGE_SKIPPED || !is_shown(task, state))
 		return false;

@@ -3,6 +3,9 @@
 
 #include "bpf/state.h"
 
+/* Even dead code takes time to load, so the builds that most traces use have none for stacks. */
+#define WANTS_STACKS (!HAS_CAST && settings.stacks.method)
+
 enum {
 	VM_WRITE = 0x2,
 	VM_EXEC = 0x4,
@@ -44,7 +47,7 @@ VERIFIED_ONCE __u32 find_pivot(__u64 pivots, __u32 count, __u64 address)
 	};
 	__u32 index = 0;
 
-	if (!settings.stacks.method)
+	if (!WANTS_STACKS)
 		return 0;
 #pragma nounroll
 	while (index < MOST_PIVOTS && index < count &&
@@ -73,7 +76,7 @@ VERIFIED_ONCE int search_vma(struct vma_search *search)
 		LEVELS = 8,
 	};
 
-	if (!settings.stacks.method || !search)
+	if (!WANTS_STACKS || !search)
 		return false;
 
 	__u64 entry = WORD_AT(search->mm, mm_struct, mm_mt.ma_root);

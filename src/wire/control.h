@@ -162,6 +162,7 @@ struct control {
 	/* When the command was last sent each signal, to tell whether to pass one on. */
 	__u32 command_kernel_pid;
 	__u64 command_signalled[SIGNAL_COUNT];
+	struct described described;
 };
 
 /* At these fractions of a ring, its drainer wakes, tasks are braked, and they ask to be held. */

@@ -68,9 +68,20 @@ struct probed_return {
 enum {
 	/* The kernel remembers having described one process in each slot, by its pid. */
 	PROCESS_SLOTS = 4096,
+	FILE_SLOTS = 4096,
 	/* The id of the vDSO. That of a file is odd. */
 	VDSO_ID = 2,
 	FILE_NAME_SIZE = 256,
+};
+
+/* What user space has been told. Two that share a slot only get described more often. */
+struct described {
+	struct process_slot {
+		__u64 described_signature;
+		__u32 changes;
+		__u32 code_pages;
+	} processes[PROCESS_SLOTS];
+	__u64 files[FILE_SLOTS];
 };
 
 /*
