@@ -15,6 +15,7 @@ struct file_clues {
 struct sighting {
 	uint32_t pid;
 	uint64_t start, end;
+	bool is_tried;
 };
 
 /* Returns an fd on exactly that version of the file, and a path to it to be freed, or -1. */

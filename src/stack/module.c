@@ -33,8 +33,6 @@ struct module {
 	struct sources sources;
 	struct known_place *places;
 	struct arena memory;
-	/* The process through which it was last looked for. Another may still have it. */
-	uint32_t tried_pid;
 
 	struct module *prev, *next;
 	UT_hash_handle hh;
@@ -104,7 +102,6 @@ static void close_module(struct modules *modules, struct module *module)
 {
 	forget_places(modules, module);
 	close_file(module);
-	module->tried_pid = 0;
 }
 
 void modules_deinit(struct modules *modules)
@@ -141,7 +138,6 @@ static void open_file(struct module *module, const struct sighting *sighting)
 {
 	AUTO_FREE char *path = NULL;
 
-	module->tried_pid = sighting->pid;
 	module->fd =
 		module->id == VDSO_ID ? copy_vdso() : find_file(&module->clues, sighting, &path);
 	if (module->fd < 0)
@@ -236,12 +232,14 @@ static void use(struct modules *modules, struct module *module)
 }
 
 const struct place *module_place(struct modules *modules, struct module *module,
-				 const struct sighting *sighting, uint64_t offset, bool is_return)
+				 struct sighting *sighting, uint64_t offset, bool is_return)
 {
 	uint64_t key = offset << 1 | is_return;
 	struct known_place *known;
 
-	if (!module->binary && module->tried_pid != sighting->pid) {
+	/* A file that was not found through one process may be through another. */
+	if (!module->binary && (!module->prev || !sighting->is_tried)) {
+		sighting->is_tried = true;
 		begin_reading();
 		open_file(module, sighting);
 		is_reading_file = false;

@@ -37,4 +37,4 @@ struct module *modules_find(struct modules *modules, uint64_t id);
  * lasts until the next one is asked for.
  */
 const struct place *module_place(struct modules *modules, struct module *module,
-				 const struct sighting *sighting, uint64_t offset, bool is_return);
+				 struct sighting *sighting, uint64_t offset, bool is_return);
