@@ -4,6 +4,7 @@ core_sources += files(
   'check.c',
   'details.c',
   'events.c',
+  'frozen.c',
   'narrowing.c',
   'progress.c',
   'reader.c',

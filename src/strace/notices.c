@@ -46,7 +46,7 @@ static struct event release(struct task *task)
 
 static bool shows_signal(const struct lines *lines, int number)
 {
-	return !(lines->options.hidden_signals >> (number - 1) % 64 & 1);
+	return !(lines->options.hidden_signals >> ((unsigned)number - 1) % 64 & 1);
 }
 
 static void print_stop(struct lines *lines, struct task *task, const struct event *event,

@@ -77,6 +77,33 @@ def test_recording_replays_on_the_machine_that_made_it(tracer: Tracer) -> None:
 
 
 @host
+def test_probes_and_stacks_outlive_the_binary(tracer: Tracer) -> None:
+    binary = tracer.directory / "probed"
+    built = run(["cc", "-g", "-O1", "-o", binary, ROOT / "tests/programs/probed/probed.c"])
+    assert built.returncode == 0, built.stderr
+    arguments: list[Argument] = ["--call-graph", "dwarf", "-x", binary,
+                                 "--probe", "handle req->narrow req->state n", binary]
+
+    def hits(trace: Trace) -> list[tuple[object, ...]]:
+        return [(hit["args"], [(at.get("function"), at.get("line")) for at in hit["stack"]])
+                for hit in trace.events("probe")]
+
+    live = hits(tracer.json(*arguments))
+    recording = record(tracer, *arguments)
+    binary.unlink()
+    assert live and hits(tracer.json("-i", recording, "-e", "probe:*")) == live
+
+
+@host
+def test_a_programs_lines_and_variables_are_recorded(tracer: Tracer) -> None:
+    programs = f"{ROOT}/examples/hello.c,{ROOT}/examples/short_reads.c"
+    arguments = ["-e", programs, "cat", "/etc/passwd"]
+    live = tracer.text(*arguments).bodies()
+    assert "__bpf_stdout__" in live[0] and live[-1].startswith("global:")
+    assert tracer.text("-i", record(tracer, *arguments)).bodies() == live
+
+
+@host
 def test_dates_are_in_the_recorded_time_zone(tracer: Tracer) -> None:
     recording = record(tracer, "touch", "-d", "@1000000000", "file",
                        env=os.environ | {"TZ": "XYZ-5:30"})
