@@ -188,6 +188,17 @@ int on_fault(__u64 *sample)
 	return 0;
 }
 
+/* What the kernel really passes begins with the address of the registers. */
+HOOK("perf_event/")
+int on_breakpoint(void *sample)
+{
+	void *registers = 0;
+
+	bpf_probe_read_kernel(&registers, sizeof(registers), sample);
+	hit_in_kernel(sample, registers);
+	return 0;
+}
+
 HOOK("tp_btf/sched_process_exec")
 int on_new_program(void)
 {

@@ -33,6 +33,8 @@ const struct handler handlers[HANDLER_COUNT] = {
 	{ "on_tracepoint", WITH_SITES, ROLE_POINT, "tracepoints",
 	  .site_kinds = 1 << SITE_TRACEPOINT },
 	{ "on_fault", WITH_SITES, ROLE_POINT, "page faults", .site_kinds = 1 << SITE_FAULT },
+	{ "on_breakpoint", WITH_SITES, ROLE_POINT, "probes in notrace functions",
+	  .site_kinds = 1 << SITE_BREAKPOINT },
 	{ "on_first_wakeup", WITH_UNSEEN_FORKS, ROLE_SUPPORT },
 	{ "on_fork", ALWAYS, ROLE_SUPPORT },
 };

@@ -49,7 +49,7 @@ struct handler {
 };
 
 enum {
-	HANDLER_COUNT = 25
+	HANDLER_COUNT = 26
 };
 extern const struct handler handlers[HANDLER_COUNT];
 

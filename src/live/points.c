@@ -3,6 +3,7 @@
 #include <bpf/bpf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -30,7 +31,7 @@ static const char *explain_refusal(const struct site *site)
 		return "that offset is inside an instruction";
 	if (errno == KERNEL_ENOTSUPP || errno == EOPNOTSUPP || errno == ENOEXEC)
 		return "the kernel cannot probe that kind of instruction";
-	if (errno == EINVAL && site->kind <= SITE_KERNEL_RETURN)
+	if (errno == EINVAL && (site->kind <= SITE_KERNEL_RETURN || site->kind == SITE_BREAKPOINT))
 		return "the kernel forbids probes there, as in all that is notrace or NOKPROBE";
 	return strerror(errno);
 }
@@ -49,7 +50,11 @@ static struct error *keep_link(struct point_links *links, const struct site *sit
 	if (errno == EMFILE)
 		return failure("cannot attach %s: %m; name fewer events, or raise `ulimit -Hn`",
 			       name);
-	if (site->kind >= SITE_TRACEPOINT)
+	if (site->kind == SITE_BREAKPOINT && errno == ENOSPC)
+		return failure("cannot attach %s: it is in a notrace function, and the debug "
+			       "registers that such probes need are all in use; name fewer",
+			       name);
+	if (site->kind >= SITE_TRACEPOINT && site->kind != SITE_BREAKPOINT)
 		return failure("cannot attach %s: %m; leave it out", name);
 	if (!site->is_optional)
 		return failure("cannot attach %s: %s; try another function or line", name,
@@ -88,12 +93,19 @@ static struct error *attach_event(struct point_links *links, const struct point_
 		event < 0 ? -1 : bpf_link_create(hook->program, event, BPF_PERF_EVENT, &options));
 }
 
-static struct error *attach_fault(struct point_links *links, const struct point_hook *hook)
+static struct error *attach_on_each_cpu(struct point_links *links, const struct point_hook *hook)
 {
 	struct perf_event_attr attributes = { PERF_TYPE_SOFTWARE, sizeof(attributes),
 					      hook->site->offset, .sample_period = 1 };
 	AUTO_BUFFER struct buffer cpus = { 0 };
 
+	if (hook->site->kind == SITE_BREAKPOINT)
+		attributes = (struct perf_event_attr){ PERF_TYPE_BREAKPOINT,
+						       sizeof(attributes),
+						       .sample_period = 1,
+						       .bp_type = HW_BREAKPOINT_X,
+						       .bp_addr = hook->site->offset,
+						       .bp_len = sizeof(long) };
 	TRY(read_online_cpus(&cpus));
 	for (size_t i = 0; i < BUFFER_COUNT(&cpus, int); i++)
 		TRY(attach_event(links, hook, &attributes, BUFFER_ELEMENTS(&cpus, int)[i]));
@@ -106,8 +118,8 @@ static struct error *attach_one(struct point_links *links, const struct point_ho
 	struct perf_event_attr attributes = { PERF_TYPE_TRACEPOINT, sizeof(attributes),
 					      hook->site->offset };
 
-	if (hook->site->kind == SITE_FAULT)
-		return attach_fault(links, hook);
+	if (hook->site->kind == SITE_FAULT || hook->site->kind == SITE_BREAKPOINT)
+		return attach_on_each_cpu(links, hook);
 	if (hook->site->kind != SITE_TRACEPOINT)
 		TRY(describe_probe(hook->site, &attributes));
 	return attach_event(links, hook, &attributes, sched_getcpu());

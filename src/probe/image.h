@@ -58,6 +58,8 @@ const struct btf *kernel_types(struct image *image, const char *module);
 size_t count_kernel_functions(struct prober *prober, const char *name, const char *module);
 /* Where an address of the image is in the running kernel, or 0 if that is not known. */
 uint64_t kernel_address(struct image *image, uint64_t address);
+/* Only on x86-64, and from the code in a vmlinux, can that be told. */
+bool is_known_notrace(const struct image *image, const struct elf_symbol *function);
 bool is_per_cpu(struct image *image, uint64_t address);
 /* Why the kernel cannot be probed there, or NULL. */
 const char *kernel_refusal(struct image *image, uint64_t address);

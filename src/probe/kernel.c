@@ -167,6 +167,24 @@ uint64_t kernel_address(struct image *image, uint64_t address)
 				     : 0;
 }
 
+/* Any other function begins with a call of __fentry__, or with the no-op that stands for it. */
+bool is_known_notrace(const struct image *image, const struct elf_symbol *function)
+{
+	static const uint8_t endbr64[] = { 0xf3, 0x0f, 0x1e, 0xfa }, call = 0xe8,
+			     no_op[] = { 0x0f, 0x1f, 0x44 };
+	const uint8_t *code =
+		image->binary && !image->module && image->binary->header.e_machine == EM_X86_64
+			? binary_bytes(image->binary, function->address,
+				       sizeof(endbr64) + sizeof(no_op))
+			: NULL;
+
+	if (!code || strstr(function->name, ".cold"))
+		return false;
+	code += memcmp(code, endbr64, sizeof(endbr64)) ? 0 : sizeof(endbr64);
+	return *code != call && memcmp(code, no_op, sizeof(no_op)) != 0 &&
+	       symbol_named(image->symbols, "__fentry__");
+}
+
 static bool is_between(struct image *image, uint64_t address, const char *start, const char *end)
 {
 	struct bounds {

@@ -197,9 +197,10 @@ static void print_site(const struct image *image, const struct spot *spot, const
 	report_line("%s at %s%s%s", site->point.name.text,
 		    spot->kind == SPOT_AFTER_RETURN ? "the return from " : "",
 		    spot_address_text(image, spot),
-		    image->is_kernel ? ""
-				     : arena_format(arena, " (%s:%#" PRIx64 ")", site->target,
-						    site->offset));
+		    site->kind == SITE_BREAKPOINT ? " (notrace: by a debug register)"
+		    : image->is_kernel		  ? ""
+				       : arena_format(arena, " (%s:%#" PRIx64 ")", site->target,
+						      site->offset));
 	for (uint32_t i = 0; i < site->point.parameters->count; i++) {
 		const struct field *field = &site->point.parameters->fields[i];
 		const char *text = "";

@@ -90,15 +90,32 @@ static void set_parameters(const struct scene *scene, const struct buffer *argum
 	site->fetches = fetches;
 }
 
+/* The kernel gives no kprobe to a notrace function, as the body of many a syscall is. */
+static bool needs_breakpoint(const struct search *search, const struct spot *spot)
+{
+	enum {
+		DEBUG_REGISTERS = 4
+	};
+
+	return !search->is_glob && spot->kind != SPOT_AFTER_RETURN &&
+	       BUFFER_COUNT(&search->spots, struct spot) <= DEBUG_REGISTERS &&
+	       is_known_notrace(search->image, spot->symbol);
+}
+
 /* The kernel takes a symbol only if it has just one of that name. */
-static struct error *place_in_kernel(struct image *image, const struct spot *spot,
+static struct error *place_in_kernel(const struct search *search, const struct spot *spot,
 				     struct site *site)
 {
 	const struct elf_symbol *symbol = spot->symbol;
+	struct image *image = search->image;
 
 	site->kind = spot->kind == SPOT_AFTER_RETURN ? SITE_KERNEL_RETURN : SITE_KERNEL;
+	site->is_optional |= BUFFER_COUNT(&search->spots, struct spot) > 1;
+	if (needs_breakpoint(search, spot))
+		site->kind = SITE_BREAKPOINT;
 	if (image->prober->is_only_asking ||
-	    count_kernel_functions(image->prober, symbol->name, NULL) == 1) {
+	    (site->kind != SITE_BREAKPOINT &&
+	     count_kernel_functions(image->prober, symbol->name, NULL) == 1)) {
 		site->target = symbol->name;
 		site->offset = spot->address - symbol->address;
 		return NULL;
@@ -141,7 +158,7 @@ static struct error *make_site(const struct search *search, const struct spot *s
 	scene_init(&scene, image, spot);
 	gather_arguments(search, &scene, attempts, &arguments);
 	set_parameters(&scene, &arguments, site);
-	return image->is_kernel ? place_in_kernel(image, spot, site)
+	return image->is_kernel ? place_in_kernel(search, spot, site)
 				: place_in_file(image, spot, site);
 }
 

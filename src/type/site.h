@@ -44,6 +44,7 @@ enum site_kind {
 	SITE_USER_RETURN,   /* the return from the function that starts there */
 	SITE_TRACEPOINT,    /* the one whose id is `offset` */
 	SITE_FAULT,	    /* the perf software event `offset` */
+	SITE_BREAKPOINT,    /* a debug register, set to the kernel address `offset` */
 	SITE_NONE,	    /* nothing is attached: a user's program raises it */
 };
 
@@ -52,7 +53,7 @@ struct site {
 	enum site_kind kind;
 	/* A user's program is attached in place of calltap's. */
 	bool has_filter;
-	/* A glob matched it, so it is left out, with a notice, if the kernel will not probe it. */
+	/* It is one of many, and is left out, with a notice, if the kernel will not probe it. */
 	bool is_optional;
 	const char *target;
 	uint64_t offset;
