@@ -131,7 +131,7 @@ static struct storage in_registers(struct arena *arena, const struct passing *pa
 	if (!passing->registers)
 		return storage_absent(arena, UNAVAILABLE, size);
 	for (; count < COUNT_OF(parts) && count * WORD < size; count++)
-		parts[count] = (struct part){ PART_VALUE, MIN(WORD, size - count * WORD),
+		parts[count] = (struct part){ PART_VALUE, .size = MIN(WORD, size - count * WORD),
 					      passing->is_integer[count]
 						      ? register_term(arena, *registers++)
 						      : NULL };

@@ -212,16 +212,16 @@ static struct part evaluate(const struct vantage *vantage,
 		evaluation.reason = OPTIMIZED_OUT;
 	for (size_t i = 0; i < expression->count && !evaluation.reason; i++)
 		step(&evaluation, &expression->ops[i]);
-	return (struct part){ evaluation.kind, 0, evaluation.reason ? NULL : pop(&evaluation),
-			      vantage->is_kernel, evaluation.reason };
+	return (struct part){ evaluation.kind, vantage->is_kernel, 0,
+			      evaluation.reason ? NULL : pop(&evaluation), evaluation.reason };
 }
 
 static void add_bytes(struct arena *arena, const Dwarf_Block *block, uint64_t size,
 		      struct buffer *parts)
 {
 	for (uint64_t offset = 0; offset < MIN(size, block->length); offset += sizeof(uint64_t)) {
-		struct part part = { PART_VALUE,
-				     MIN(MIN(size, block->length) - offset, sizeof(uint64_t)) };
+		struct part part = { PART_VALUE, .size = MIN(MIN(size, block->length) - offset,
+							     sizeof(uint64_t)) };
 		uint64_t number = 0;
 
 		memcpy((char *)&number + (HOST_IS_BIG_ENDIAN ? sizeof(number) - part.size : 0),

@@ -10,26 +10,27 @@ struct storage storage_of_parts(struct arena *arena, const struct part *parts, s
 
 	for (struct part *part = copies; part < copies + count; part++)
 		if (!part->term || (part->kind == PART_VALUE && part->size > sizeof(uint64_t)))
-			*part = (struct part){ PART_ABSENT, part->size,
+			*part = (struct part){ PART_ABSENT, .size = part->size,
 					       .reason = part->reason ?: UNAVAILABLE };
 	return (struct storage){ copies, count };
 }
 
 struct storage storage_absent(struct arena *arena, const char *reason, uint64_t size)
 {
-	return storage_of_parts(arena, &(struct part){ PART_ABSENT, size, .reason = reason }, 1);
+	return storage_of_parts(arena,
+				&(struct part){ PART_ABSENT, .size = size, .reason = reason }, 1);
 }
 
 struct storage storage_value(struct arena *arena, const struct term *value, uint64_t size)
 {
-	return storage_of_parts(arena, &(struct part){ PART_VALUE, size, value }, 1);
+	return storage_of_parts(arena, &(struct part){ PART_VALUE, .size = size, value }, 1);
 }
 
 struct storage storage_memory(struct arena *arena, const struct term *address, uint64_t size,
 			      bool is_kernel_memory)
 {
 	return storage_of_parts(arena,
-				&(struct part){ PART_MEMORY, size, address, is_kernel_memory }, 1);
+				&(struct part){ PART_MEMORY, is_kernel_memory, size, address }, 1);
 }
 
 static struct part slice_part(struct arena *arena, struct part part, uint64_t offset, uint64_t size)
@@ -63,7 +64,7 @@ struct storage storage_slice(struct arena *arena, struct storage whole, uint64_t
 		}
 		offset -= MIN(offset, part->size);
 	}
-	slice = (struct part){ PART_ABSENT, size, .reason = OPTIMIZED_OUT };
+	slice = (struct part){ PART_ABSENT, .size = size, .reason = OPTIMIZED_OUT };
 	if (size || !parts.size)
 		BUFFER_PUSH(&parts, slice);
 	return storage_of_parts(arena, BUFFER_ELEMENTS(&parts, struct part),

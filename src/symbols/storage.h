@@ -13,9 +13,9 @@ struct part {
 		PART_VALUE,  /* the low bytes of `term` */
 		PART_MEMORY, /* at the address `term` */
 	} kind;
+	bool is_kernel_memory;
 	uint64_t size;
 	const struct term *term;
-	bool is_kernel_memory;
 	const char *reason;
 };
 

@@ -26,7 +26,7 @@ static struct storage scatter(const uint8_t *bytes, uint64_t size, uint64_t *see
 		uint64_t above = width < 8 ? next_random(seed) << 8 * width : 0;
 
 		parts[count] =
-			(struct part){ PART_VALUE, width,
+			(struct part){ PART_VALUE, .size = width,
 				       term_constant(&arena,
 						     above | load_native(bytes + offset, width)) };
 	}

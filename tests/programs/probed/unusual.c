@@ -16,7 +16,7 @@ static int fast(int value)
 	return -value;
 }
 
-static int (*pick(void))(int)
+__attribute__((used)) static int (*pick(void))(int)
 {
 	return one ? fast : slow;
 }
