@@ -1,5 +1,6 @@
 """The source tree's own rules."""
 import re
+from pathlib import Path
 
 import pytest
 
@@ -22,3 +23,14 @@ def test_manual_and_help_name_the_same_options() -> None:
 
     table = "\n".join(re.findall(r"^\| `-.*?\|", (ROOT / "docs/usage.md").read_text(), re.M))
     assert options(table) == options(run([CALLTAP, "--help"]).stdout)
+
+
+def test_links_lead_somewhere_and_the_readme_leads_to_every_page() -> None:
+    def linked(page: Path) -> set[Path]:
+        targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+        return {(page.parent / target).resolve() for target in targets}
+
+    pages = set((ROOT / "docs").glob("*.md"))
+    assert pages <= linked(ROOT / "README.md")
+    for page in [ROOT / "README.md", *pages]:
+        assert all(target.exists() for target in linked(page)), page
