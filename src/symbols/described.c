@@ -11,7 +11,8 @@ static bool declares(const struct type *type, const struct name *name)
 
 static bool refers_within(const struct expression *expression, const struct type *whole)
 {
-	if (!expression || expression->kind == EXPRESSION_CONSTANT)
+	if (!expression || expression->kind == EXPRESSION_CONSTANT ||
+	    expression->kind == EXPRESSION_PEEK)
 		return true;
 	if (expression->kind == EXPRESSION_BINARY)
 		return refers_within(expression->left, whole) &&

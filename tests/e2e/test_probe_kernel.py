@@ -47,7 +47,8 @@ def test_a_local_struct_prints_as_in_the_syscall(guest: Tracer) -> None:
                        *options("__do_sys_perf_event_open:27 attr sysctl_perf_event_paranoid"),
                        KERNEL_CALLS)
     [(_, hit)], [call] = hits(trace), trace.calls()
-    assert hit["attr"] == call["args"]["attr_uptr"]
+    # The kernel's struct is longer than the program's, and it fills the rest with zeros.
+    assert hit["attr"] == dict.fromkeys(hit["attr"], 0) | call["args"]["attr_uptr"]
     assert hit["attr"]["precise_ip"] == 2
     with open("/proc/sys/kernel/perf_event_paranoid") as setting:
         assert hit["sysctl_perf_event_paranoid"] == int(setting.read())

@@ -40,6 +40,15 @@ def test_text_and_the_order_among_syscalls(tracer: Tracer) -> None:
     ]
 
 
+def test_a_struct_prints_as_in_a_syscall(tracer: Tracer, tmp_path: Path) -> None:
+    binary = build(tmp_path / "kernel_calls", "gcc", "kernel_calls.c")
+    trace = tracer.json("-e", "perf_event_open", "-x", binary, "--probe",
+                        "main;syscall* attributes", binary)
+    [(_, hit)], [call] = hits(trace), trace.calls()
+    assert hit["attributes"] == call["args"]["attr_uptr"]
+    assert hit["attributes"]["config"] == "PERF_COUNT_SW_TASK_CLOCK"
+
+
 def test_a_glob_probes_each_function_with_its_own_parameters(tracer: Tracer) -> None:
     found = probe(tracer, PROBED, "m[ai][kx]*")
     assert [(name, list(arguments)) for name, arguments in found] == [
