@@ -117,10 +117,10 @@ struct type {
 		const struct expression *length;
 		const struct expression *selector;
 	};
-	/* For a bitset, the number of its lowest bit. For records, their alignment. */
-	uint32_t parameter;
 	/* What it was declared as, or for a hook the hook's name. */
 	const struct name *name;
+	/* For a bitset, the number of its lowest bit. For records, their alignment. */
+	uint32_t parameter;
 	uint32_t count;
 	union {
 		const struct field *fields;

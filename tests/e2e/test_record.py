@@ -76,6 +76,21 @@ def test_recording_replays_on_the_machine_that_made_it(tracer: Tracer) -> None:
     assert len(live) > 4 and steady_lines(replayed, "openat", "write", "dup3") == live
 
 
+@pytest.mark.parametrize("recording", sorted((ROOT / "tests/recordings").glob("*.data")),
+                         ids=lambda path: path.name)
+def test_each_version_replays_to_the_text_that_it_gave_on_s390x(recording: Path) -> None:
+    done = run([CALLTAP, "-i", recording, "-yy", "-o", "-"])
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout == recording.with_suffix(".txt").read_text()
+
+
+@host
+def test_current_version_has_a_recording_among_the_tests(tracer: Tracer) -> None:
+    signature = record(tracer, "true").read_bytes()[:SIGNATURE_SIZE]
+    [version] = struct.unpack("<12xI", signature)
+    assert (ROOT / f"tests/recordings/v{version}.data").read_bytes().startswith(signature)
+
+
 @host
 def test_probes_and_stacks_outlive_the_binary(tracer: Tracer) -> None:
     binary = tracer.directory / "probed"
