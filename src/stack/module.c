@@ -12,6 +12,7 @@
 
 enum {
 	MOST_OPEN = 256,
+	ENTRY_SIZE = 128,
 	PATHS = 2
 };
 
@@ -204,6 +205,7 @@ static void work_out(struct module *module, uint64_t offset, bool is_return, str
 		const struct elf_symbol *symbol = symbol_at(&module->binary->symbols, address);
 
 		place->is_function_start = !is_return && symbol && symbol->address == address;
+		place->is_at_entry = address - module->binary->header.e_entry < ENTRY_SIZE;
 		place->rule = frame_rule_at(module->binary, address, &module->memory);
 		/* A signal's handler returns to the start of a function that never called it. */
 		if (is_return && place->rule && frame_rule_is_signal(place->rule)) {

@@ -9,6 +9,8 @@ struct place {
 	/* NULL if there is none. */
 	const struct frame_rule *rule;
 	bool is_function_start;
+	/* It is in the few instructions with which a program starts. */
+	bool is_at_entry;
 	/* The file could not be read, or is no longer what was mapped. */
 	bool is_unreadable;
 	/* What it shows as, but for the frames' addresses. */

@@ -175,8 +175,10 @@ static bool walk_frame(struct walk *walk)
 
 	enum step step = step_out(walk, mapping, place);
 	registers->pc &= machine->address_mask;
-	if (step == STEP_FAILED ||
-	    (step == STEP_TAKEN && registers->pc == pc && registers->values[machine->sp] == sp)) {
+	/* s390x's _start does not say that it is the first frame, and so is its own caller. */
+	if (step == STEP_TAKEN && registers->pc == pc && registers->values[machine->sp] == sp)
+		step = place && place->is_at_entry ? STEP_LAST : STEP_FAILED;
+	if (step == STEP_FAILED) {
 		stack_add_gap(walk->stack);
 		return false;
 	}

@@ -42,7 +42,7 @@ def test_code_without_frame_pointers_in_a_process_that_has_exited(tracer: Tracer
     first, other, last = trace.calls()
     assert_lines(last, [*MARKED, "main"])
     assert [frame.get("inlined") for frame in own_frames(last)] == [True, None, None, None]
-    assert last["stack"][-1]["function"] == "_start"
+    assert last["stack"][-1]["module"] == BARE and CUT not in last["stack"]
 
     first, other = (next(frame for frame in call["stack"] if "plugin.c" in frame.get("file", ""))
                     for call in (first, other))
