@@ -31,8 +31,11 @@ static inline void buffer_commit(struct buffer *buffer, const char *end)
 
 static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
 {
-	memcpy(buffer_reserve(buffer, size), bytes, size);
+	char *end = buffer_reserve(buffer, size);
+
+	/* In this order, since for all that the compiler knows the copy could change `size`. */
 	buffer->size += size;
+	memcpy(end, bytes, size);
 }
 
 static inline void buffer_append_string(struct buffer *buffer, const char *text)

@@ -6,25 +6,6 @@
 
 #include "decode/decoder.h"
 
-struct value value_for(const struct decoder *decoder, const struct object *object,
-		       enum value_kind kind)
-{
-	return (struct value){
-		.kind = kind,
-		.shows_zero = object->shows_zero || object->type->shows_zero,
-		.is_changed = object->is_changed,
-		.is_target = object->is_target,
-		.has_output = object->has_output || object->type->has_output,
-		.address = object->address,
-		.type_name = object->hook ?: object->type->name,
-		.owner = decoder->owner,
-		.name = object->name,
-		.type = object->type,
-		.bytes = kind >= VALUE_STRUCT ? (const char *)object->bytes : NULL,
-		.size = kind >= VALUE_STRUCT ? MIN(object->captured, object->room) : 0,
-	};
-}
-
 void put_integer(struct decoder *decoder, const struct object *object, uint64_t number)
 {
 	struct value value = value_for(decoder, object, VALUE_INTEGER);
@@ -59,15 +40,11 @@ void put_word(struct decoder *decoder, const struct object *object, const char *
 	decoder->sink->put(decoder->sink, &value);
 }
 
-bool settle(struct decoder *decoder, struct object *object)
+bool unwrap(struct decoder *decoder, struct object *object)
 {
-	for (;;) {
+	while (is_wrapper(object->type)) {
 		const struct type *type = object->type;
 		uint64_t value;
-
-		if (type->kind < TYPE_SIZED || type->kind == TYPE_HOOK)
-			return true;
-
 		bool is_known = evaluate(decoder, object, type->length, &value);
 		object->shows_zero |= type->shows_zero;
 		object->type = type->inner;
@@ -82,6 +59,7 @@ bool settle(struct decoder *decoder, struct object *object)
 			object->captured = MIN(object->captured, object->room);
 		}
 	}
+	return true;
 }
 
 static bool walk_fields(struct decoder *decoder, const struct object *object);
@@ -320,10 +298,15 @@ void decode_arguments(const struct event *event, const struct limits *limits,
 	for (uint32_t i = 0; i < type->count; i++) {
 		const struct field *field = &type->fields[i];
 		struct object object = field_of(&decoder, &parameters, field);
+		uint64_t number;
 
 		if (field->is_result && !has_result(event))
 			continue;
-		if (!field->name)
+		/* Most are plain numbers. */
+		if (field->type->kind == TYPE_INTEGER && field->name && event->view == VIEW_WHOLE &&
+		    load_integer(&object, &number))
+			put_integer(&decoder, &object, number);
+		else if (!field->name)
 			walk_unnamed(&decoder, &object);
 		else if (!settle(&decoder, &object))
 			put_address(&decoder, &object, object.address);

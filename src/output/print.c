@@ -13,17 +13,8 @@ static const char digit_pairs[] = "000102030405060708091011121314151617181920212
 				  "50515253545556575859606162636465666768697071727374"
 				  "75767778798081828384858687888990919293949596979899";
 
-unsigned decimal_digits(uint64_t number)
-{
-	unsigned digits = 1;
-
-	for (; number >= 10000; number /= 10000)
-		digits += 4;
-	return digits + (number >= 10) + (number >= 100) + (number >= 1000);
-}
-
 /* Writes backwards from `end`. */
-static void write_decimal(char *end, uint64_t number)
+static inline void write_decimal(char *end, uint64_t number)
 {
 	for (; number >= 100; number /= 100)
 		memcpy(end -= 2, digit_pairs + number % 100 * 2, 2);
@@ -33,19 +24,12 @@ static void write_decimal(char *end, uint64_t number)
 		end[-1] = (char)('0' + number);
 }
 
-void print_unsigned(struct buffer *out, uint64_t number)
+void print_digits(struct buffer *out, uint64_t number)
 {
 	char *end = buffer_reserve(out, LONGEST_NUMBER) + decimal_digits(number);
 
 	write_decimal(end, number);
 	buffer_commit(out, end);
-}
-
-void print_signed(struct buffer *out, int64_t number)
-{
-	if (number < 0)
-		buffer_append_char(out, '-');
-	print_unsigned(out, number < 0 ? -(uint64_t)number : (uint64_t)number);
 }
 
 void print_in_radix(struct buffer *out, uint64_t number, unsigned radix)
@@ -65,14 +49,6 @@ void print_in_radix(struct buffer *out, uint64_t number, unsigned radix)
 	while (digits--)
 		*at++ = "0123456789abcdef"[number >> digits * digit_bits & (radix - 1)];
 	buffer_commit(out, at);
-}
-
-void print_decimal(struct buffer *out, const struct value *value)
-{
-	if (value->type->is_signed)
-		print_signed(out, (int64_t)value->number);
-	else
-		print_unsigned(out, value->number);
 }
 
 double float_of(const struct value *value)
@@ -168,18 +144,22 @@ static char *write_octal_escape(char *at, unsigned char c, bool is_before_digit)
 	return at;
 }
 
-void print_escaped(struct buffer *out, const char *bytes, size_t size, char closer)
+static char *write_escaped(char *at, const char *bytes, size_t size, char closer)
 {
 	static const char letters[128] = { ['\t'] = 't', ['\n'] = 'n', ['\v'] = 'v', ['\f'] = 'f',
 					   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\' };
-	char *at = buffer_reserve(out, 4 * size);
+	/* What stands for itself, whatever it is between. */
+	static const bool is_plain[256] = { [' ' ... '!'] = true, ['#' ... '('] = true,
+					    ['*' ... ';'] = true, ['='] = true,
+					    ['?' ... '['] = true, [']' ... '~'] = true };
 	unsigned char opener = closer == '>' ? '<' : (unsigned char)closer;
 
 	for (size_t i = 0; i < size; i++) {
 		unsigned char c = (unsigned char)bytes[i];
 
-		if (c >= ' ' && c <= '~' && !letters[c] && c != opener &&
-		    c != (unsigned char)closer) {
+		if (__builtin_expect(is_plain[c], true) ||
+		    (c >= ' ' && c <= '~' && !letters[c] && c != opener &&
+		     c != (unsigned char)closer)) {
 			*at++ = (char)c;
 			continue;
 		}
@@ -190,5 +170,20 @@ void print_escaped(struct buffer *out, const char *bytes, size_t size, char clos
 			at = write_octal_escape(
 				at, c, i + 1 < size && bytes[i + 1] >= '0' && bytes[i + 1] <= '7');
 	}
-	buffer_commit(out, at);
+	return at;
+}
+
+void print_escaped(struct buffer *out, const char *bytes, size_t size, char closer)
+{
+	buffer_commit(out, write_escaped(buffer_reserve(out, 4 * size), bytes, size, closer));
+}
+
+void print_between(struct buffer *out, const char *bytes, size_t size, const char quotes[2])
+{
+	char *at = buffer_reserve(out, 4 * size + 2), closer = quotes[1];
+
+	*at = quotes[0];
+	at = write_escaped(at + 1, bytes, size, closer);
+	*at = closer;
+	buffer_commit(out, at + 1);
 }

@@ -14,6 +14,10 @@ struct text_format {
 	struct format format;
 	struct format_options options;
 	struct text_values values;
+	/* The task of the last line, and what was written for it. */
+	char comm[COMM_SIZE];
+	uint32_t tid;
+	struct buffer task;
 };
 
 static void print_time(struct text_format *text, const struct event *event)
@@ -36,6 +40,19 @@ static void print_time(struct text_format *text, const struct event *event)
 	set_colour(&text->values, COLOUR_PLAIN);
 }
 
+static void change_task(struct text_format *text, const struct record *record)
+{
+	memcpy(text->comm, record->comm, COMM_SIZE);
+	text->tid = record->tid;
+	text->task.size = 0;
+	if (!text->options.hides_comm) {
+		print_escaped(&text->task, record->comm, strnlen(record->comm, COMM_SIZE), '\0');
+		buffer_append_char(&text->task, '/');
+	}
+	print_unsigned(&text->task, record->tid);
+	buffer_append_char(&text->task, ' ');
+}
+
 static void print_task(struct text_format *text, const struct record *record)
 {
 	struct buffer *out = text->values.out;
@@ -45,12 +62,10 @@ static void print_task(struct text_format *text, const struct record *record)
 		print_unsigned(out, record->cpu);
 		PRINT_LITERAL(out, "] ");
 	}
-	if (!text->options.hides_comm) {
-		print_escaped(out, record->comm, strnlen(record->comm, COMM_SIZE), '\0');
-		buffer_append_char(out, '/');
-	}
-	print_unsigned(out, record->tid);
-	buffer_append_char(out, ' ');
+	if (!text->task.size || record->tid != text->tid ||
+	    memcmp(record->comm, text->comm, COMM_SIZE) != 0)
+		change_task(text, record);
+	print_name(out, &(struct name){ text->task.bytes, text->task.size });
 }
 
 static void print_result(struct text_format *text, const struct event *event, size_t line_start)
@@ -140,7 +155,10 @@ static void write_event(struct format *format, const struct event *event, struct
 
 static void destroy(struct format *format)
 {
-	free(container_of(format, struct text_format, format));
+	struct text_format *text = container_of(format, struct text_format, format);
+
+	buffer_deinit(&text->task);
+	free(text);
 }
 
 struct format *text_format_create(const struct format_options *options)

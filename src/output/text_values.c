@@ -17,13 +17,11 @@ void write_colour(struct text_values *values, enum colour colour)
 	values->invisible_bytes += escapes[colour].length;
 }
 
-static void print_quoted(struct text_values *values, const struct value *value, enum colour colour,
-			 const char quotes[2])
+static inline void print_quoted(struct text_values *values, const struct value *value,
+				enum colour colour, const char quotes[2])
 {
 	set_colour(values, colour);
-	buffer_append_char(values->out, quotes[0]);
-	print_escaped(values->out, value->bytes, value->size, quotes[1]);
-	buffer_append_char(values->out, quotes[1]);
+	print_between(values->out, value->bytes, value->size, quotes);
 	set_colour(values, COLOUR_PLAIN);
 }
 
@@ -113,22 +111,23 @@ static bool is_always_shown(const struct text_values *values, const struct value
 	return value->shows_zero || !value->name || values->options->shows_zeros;
 }
 
-static void begin_value(struct text_values *values, const struct value *value)
+static inline void begin_value(struct text_values *values, const struct value *value)
 {
 	struct text_level *level = &values->levels[values->depth];
+	struct buffer *out = values->out;
+	const struct name *name = value->name;
 
 	if (value->is_changed) {
-		PRINT_LITERAL(values->out, " => ");
+		PRINT_LITERAL(out, " => ");
 		return;
 	}
+
+	char *at = buffer_reserve(out, strlen(", : ") + (name ? name->length : 0));
 	if (level->shown++)
-		PRINT_LITERAL(values->out, ", ");
+		at = WRITE_LITERAL(at, ", ");
 	else if (level->is_struct)
-		buffer_append_char(values->out, ' ');
-	if (value->name) {
-		print_name(values->out, value->name);
-		PRINT_LITERAL(values->out, ": ");
-	}
+		*at++ = ' ';
+	buffer_commit(out, name ? WRITE_LITERAL(write_name(at, name), ": ") : at);
 }
 
 static void open_container(struct text_values *values, const struct value *value)
