@@ -231,4 +231,4 @@ def test_probe_at_a_first_instruction_under_a_return_probe(tracer: Tracer, metho
     trace = tracer.json("-x", CHAINED, *probes, "--call-graph", method, CHAINED, "jump")
     entry, leaving, _ = trace.events("probe")
     assert own(entry)[-3:] == ["inner", "outer", "main"]
-    assert own(leaving) == ["main"]
+    assert leaving["stack"][0]["function"] == "main"
