@@ -1,8 +1,6 @@
 #include <fcntl.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -19,24 +17,6 @@ static void reserve_standard_fds(void)
 	while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
 		continue;
 	close_indirect(&fd);
-}
-
-/* Page faults on the heap would be a third of start-up. */
-static void use_huge_pages(void)
-{
-	enum {
-		HEAP_STEP = 32 << 20
-	};
-	char *start = sbrk(0);
-
-	mallopt(M_ARENA_MAX, 1);
-	mallopt(M_MMAP_THRESHOLD, HEAP_STEP / 4 - 1);
-	mallopt(M_TOP_PAD, HEAP_STEP);
-	mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
-
-	void *volatile growth = malloc(HEAP_STEP / 32);
-	madvise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
-	free(growth);
 }
 
 const struct subcommand subcommands[] = {
@@ -71,7 +51,6 @@ static int run(int argc, char **argv)
 int main(int argc, char **argv)
 {
 	reserve_standard_fds();
-	use_huge_pages();
 
 	int status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout))

@@ -1,8 +1,10 @@
 #include "live/support.h"
 
 #include <bpf/bpf.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/capability.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -127,9 +129,24 @@ static bool search_btf(const struct btf *btf, struct kernel_support *support)
 	return has_guard_per_task;
 }
 
+/* Reading the file takes a call for each page. From Linux 6.16 on it can be mapped. */
+static struct btf *read_kernel_types(void)
+{
+	AUTO_CLOSE int fd = open(btf_path, O_RDONLY | O_CLOEXEC);
+	size_t size = (size_t)lseek(fd, 0, SEEK_END);
+	void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+	if (bytes == MAP_FAILED)
+		return btf__parse_raw(btf_path);
+
+	struct btf *btf = btf__new(bytes, (uint32_t)size);
+	munmap(bytes, size);
+	return btf;
+}
+
 struct error *probe_kernel(struct kernel_support *support, struct btf **types)
 {
-	struct btf *btf = *types = btf__parse_raw(btf_path);
+	struct btf *btf = *types = read_kernel_types();
 
 	if (!btf)
 		return failure(
