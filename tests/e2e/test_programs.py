@@ -12,6 +12,8 @@ from harness import CALLTAP, PATIENCE, ROOT, Trace, Tracer, program, run
 host = pytest.mark.host
 SEEKER = program("bpf/seeker")
 EXAMPLES = ROOT / "examples"
+# The copy ends before the hooks do: an emulated kernel can crash in code that is being patched.
+BESIDE_UNTRACED_COPY = ["--no-inherit", "sh", "-c", f'{SEEKER} 7; exec {SEEKER} "$0"']
 
 
 def write(tracer: Tracer, body: str) -> Path:
@@ -60,8 +62,7 @@ def test_kernel_probe_filter_keeps_the_expected_calls(guest: Tracer) -> None:
 
 @pytest.mark.x86_64
 def test_kernel_sections_of_libbpf_run_only_for_the_target(guest: Tracer) -> None:
-    guest.spawn(SEEKER, 1 << 40)
-    trace = guest.json("-e", program("bpf/kernel.bpf.o"), SEEKER, 2)
+    trace = guest.json("-e", program("bpf/kernel.bpf.o"), *BESIDE_UNTRACED_COPY, 2)
     assert printed(trace) == ["offset 0", "offset 1"] * 2
     assert [args["value"] for _, args in variables(trace)] == [4] * 4
 
@@ -72,7 +73,7 @@ def test_user_probe_filter_gets_each_value_at_its_width(tracer: Tracer) -> None:
     assert printed(trace) == [
         *(f"{mode:x} {offset} 0" for mode in (0x80000001, 0x80000003) for offset in range(3)),
         "unreadable",
-        "-3 -7 5 at 103", "-3 -7 5 at 200",
+        "-3 -7 5 at 100", "-3 -7 5 at 200",
     ]
     assert seeks_kept(trace) == [(0x80000001, 0), (0x80000001, 2)]
 

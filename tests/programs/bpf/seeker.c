@@ -20,10 +20,10 @@ static inline __attribute__((always_inline)) void inlined_seek(const struct stre
 	lseek(file->fd, offset, SEEK_CUR);
 }
 
-__attribute__((noinline)) void seek(const struct stream *file, long offset, int orig)
+__attribute__((noinline)) void seek(const struct stream *file, long offset, int orig, int fd)
 {
-	if (file)
-		lseek(file->fd, offset, orig);
+	__asm__ volatile("" : : "r"(file) : "memory");
+	lseek(fd, offset, orig);
 }
 
 int main(int argc, char **argv)
@@ -34,10 +34,10 @@ int main(int argc, char **argv)
 	streams[1] = (struct stream){ open("/dev/null", O_RDWR), 0x80000003, -3, -7, 5 };
 	for (int i = 0; i < 2; i++)
 		for (long offset = 0; offset < count; offset++)
-			seek(&streams[i], offset, SEEK_SET);
+			seek(&streams[i], offset, SEEK_SET, streams[i].fd);
 	if (argc > 2) {
-		seek(NULL, 0, SEEK_SET);
-		inlined_seek(&streams[0], count + 100);
+		seek(NULL, 0, SEEK_SET, -1);
+		inlined_seek(&streams[0], 100);
 		getppid();
 		inlined_seek(&streams[1], 200);
 	}
