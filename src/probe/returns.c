@@ -92,6 +92,8 @@ static void find_exits(struct exits *exits)
 	Dwarf_Die die = entry->copy.outer;
 	Dwarf_Addr base, start, end;
 
+	/* A uprobe on `br %r14` kills the program, at least under QEMU. */
+	exits->is_unclear = exits->image->binary->header.e_machine == EM_S390;
 	for (ptrdiff_t next = 0;
 	     entry->has_dwarf && (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;)
 		add_range(exits, start, end);
@@ -124,8 +126,8 @@ static struct error *add_returns(const struct image *image, const struct spot *e
 		exits.spots.size = 0;
 		add_exit(&exits, SPOT_AFTER_RETURN, entry->address, NULL);
 	} else if (exits.is_unclear) {
-		error = failure("cannot probe the return of '%s': not all its ways out can be told "
-				"from its code; probe the lines that return, or its caller",
+		error = failure("cannot probe the return of '%s': not all its ways out can be "
+				"probed safely; probe the lines that return, or its caller",
 				entry->name);
 	}
 	if (!error && exits.spots.size)
