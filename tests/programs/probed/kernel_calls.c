@@ -12,7 +12,8 @@ int main(void)
 					      .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID,
 					      .disabled = 1,
 					      .inherit = 1,
-					      .precise_ip = 2 };
+					      .precise_ip = 2,
+					      .sample_max_stack = 9 };
 
 	lseek(open("/dev/null", O_RDONLY), 0x100000002, SEEK_SET);
 	lseek(open("/dev/null", O_RDWR), -5, SEEK_END);
