@@ -11,7 +11,7 @@ enum {
 
 struct search {
 	const struct comparison *comparison;
-	bool is_found, is_comparable, is_zero;
+	bool is_found, is_comparable, is_zero, is_float;
 	/* The fields that exist where the path ends or goes wrong: an array of char *. */
 	unsigned reached;
 	struct buffer fields;
@@ -43,9 +43,11 @@ static void try_value(struct search *search, const struct type *type)
 		search->is_comparable |= comparison->is_number;
 	} else if (type->kind >= TYPE_STRING && type->kind <= TYPE_CHARS) {
 		search->is_comparable |= compares_text(comparison);
+	} else if (type->kind == TYPE_INTEGER && type->meaning == MEANING_FLOAT) {
+		search->is_float = true;
 	} else if (type->kind == TYPE_INTEGER && comparison_number(comparison, type, &number)) {
 		search->is_zero = comparison->relation == SHARES_BITS && !number;
-		search->is_comparable |= !search->is_zero && type->meaning != MEANING_FLOAT;
+		search->is_comparable |= !search->is_zero;
 	} else if (type->kind == TYPE_INTEGER) {
 		search->is_comparable |= has_text && compares_text(comparison);
 		for (uint32_t i = 0; type->constants && i < type->constants->count; i++)
@@ -136,6 +138,15 @@ static struct error *explain_mismatch(const struct condition *condition,
 				       "%s has no bits to share; rule out the others, as in: "
 				       "!(flags & O_WRONLY|O_RDWR)",
 				       value);
+	if (search->is_float)
+		return condition_error(condition, comparison->field_place,
+				       "%s is a floating-point number, which a filter cannot "
+				       "compare; query --format json instead",
+				       field);
+	if (comparison->property == PROPERTY_ERROR && comparison->relation != MATCHES_GLOB)
+		return condition_error(
+			condition, comparison->value_place,
+			"no error is called '%s'; give a name such as ENOENT, or a number", value);
 	if (search->nearest_constant.best)
 		return condition_error(condition, comparison->value_place,
 				       "'%s' is no value of %s; did you mean %s?", value, field,

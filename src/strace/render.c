@@ -227,6 +227,8 @@ void render_plain(struct renderer *renderer, struct node *node)
 		render_address(renderer, value->number);
 	} else if (value->kind == VALUE_WORD) {
 		buffer_append(out, node_bytes(&renderer->tree, node), value->size);
+	} else if (value->kind == VALUE_ABSENT) {
+		print_between(out, value->bytes, value->size, "<>");
 	} else if (value->kind == VALUE_STRUCT) {
 		buffer_append_char(out, '{');
 		render_fields(renderer, node);

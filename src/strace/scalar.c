@@ -159,6 +159,13 @@ void render_constant(struct renderer *renderer, const struct node *node, bool no
 	}
 }
 
+static void render_float(struct renderer *renderer, const struct node *node)
+{
+	struct type type = { TYPE_INTEGER, node->width, .meaning = MEANING_FLOAT };
+
+	print_float(renderer->out, &(struct value){ .type = &type, .number = node->value.number });
+}
+
 void render_integer(struct renderer *renderer, const struct node *node)
 {
 	bool is_id = node->meaning == MEANING_FD || node->meaning == MEANING_PID;
@@ -169,6 +176,8 @@ void render_integer(struct renderer *renderer, const struct node *node)
 		print_in_radix(renderer->out, node->value.number, 16);
 	else if (node->meaning == MEANING_OCTAL)
 		print_octal(renderer->out, node->value.number);
+	else if (node->meaning == MEANING_FLOAT)
+		render_float(renderer, node);
 	else if (node->meaning == MEANING_INTERFACE)
 		render_interface(renderer, node);
 	else if (node->constants)

@@ -1,9 +1,10 @@
 """Probes show the right values, whatever the machine, the compiler and the optimization."""
+import re
 from pathlib import Path
 
 import pytest
 
-from harness import GUEST, Tracer, program
+from harness import CALLTAP, GUEST, Tracer, program, run
 from probing import Hit, build, marked, probe
 
 NARROW = {"tiny": -3, "byte": 200, "half": -300, "unsigned_half": 60000, "word": -70000,
@@ -84,3 +85,13 @@ def test_values(tracer: Tracer, probed: Path) -> None:
     assert_right_or_absent(named(found, "twice"), "value", [1, 2, 3])
     assert_right_or_absent(named(found, "raised"), "value", [101, 102, 103])
     assert_right_or_absent(named(found, "cloned"), "scale", [9, 9])
+
+
+@pytest.mark.host
+def test_floating_point_and_absent_values(tracer: Tracer) -> None:
+    binary = build(tracer.directory / "probed", "gcc", "probed.c", "-O0")
+    options = ["-x", str(binary), "--probe", "handle *req lost=+0(+0($arg2)):s32"]
+    trace = tracer.text("--format", "strace", *options, binary)
+    assert re.search(r" probe:handle\(.*ratio=1\.5, .*, lost=<unreadable>\)\n", trace.text())
+    done = run([CALLTAP, *options, "--filter", "req.ratio > 1", binary])
+    assert done.returncode == 2 and "ratio is a floating-point number" in done.stderr
