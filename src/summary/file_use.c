@@ -81,7 +81,11 @@ static void put(struct value_sink *sink, const struct value *value)
 	if (finder->depth) {
 		finder->message_bytes += is_called(value, "msg_len") ? value->number : 0;
 	} else if (value->type->meaning == MEANING_FD && finder->count < MOST_FILE_USES) {
-		finder->uses[finder->count++] = (struct file_use){ value->bytes, value->size };
+		/* AT_FDCWD has a path with -y, but is no fd. */
+		const char *path = (int)value->number < 0 ? NULL : value->bytes;
+
+		finder->uses[finder->count++] =
+			(struct file_use){ path, value->size, .details = value->details };
 	} else if (value->type->meaning == MEANING_ENUM && is_called(value, "opcode")) {
 		const struct constant *opcode = enum_find(value->type->constants, value->number);
 

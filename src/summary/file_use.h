@@ -12,6 +12,8 @@ struct file_use {
 	const char *path;
 	size_t path_size;
 	uint64_t read_bytes, written_bytes;
+	/* With -yy, or NULL. */
+	const struct file_details *details;
 };
 
 /* Returns how many there are, each with a path of its own. The call must have returned. */

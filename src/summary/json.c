@@ -47,6 +47,8 @@ static void print_subject(const struct subject *subject, struct json_values *val
 		PRINT_LITERAL(out, ",\"abi\":\"i386\"");
 	print_text(values, subject->kind == SUBJECT_FILE ? "path" : "name", subject->name,
 		   strlen(subject->name), out);
+	if (subject->details)
+		print_text(values, "details", subject->details, strlen(subject->details), out);
 	if (subject->kind == SUBJECT_FILE) {
 		print_number("read_bytes", subject->read_bytes, out);
 		print_number("written_bytes", subject->written_bytes, out);

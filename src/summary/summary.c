@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "output/file_details.h"
 #include "output/print.h"
 #include "summary/file_use.h"
 
@@ -34,12 +35,18 @@ static void table_destroy(struct table *table)
 	free(table);
 }
 
+static void subject_destroy(struct subject *subject)
+{
+	free(subject->details);
+	free(subject);
+}
+
 void summary_destroy(struct summary *summary)
 {
 	if (!summary)
 		return;
 	HASH_DESTROY(summary->tables, table_destroy);
-	HASH_DESTROY(summary->subjects, free);
+	HASH_DESTROY(summary->subjects, subject_destroy);
 	buffer_deinit(&summary->key);
 	free(summary);
 }
@@ -184,6 +191,20 @@ static struct sample sample_of(const struct event *event)
 	return sample;
 }
 
+/* Only a socket's: anonymous files that have nothing else in common share a path, and so a row. */
+static void note_endpoints(struct subject *file, const struct event *event,
+			   const struct file_details *details)
+{
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	if (!details || strncmp(file->name, "socket:", strlen("socket:")) != 0)
+		return;
+	print_file_details(&text, event->abi, details);
+	buffer_append_char(&text, '\0');
+	free(file->details);
+	file->details = format_string("%s", text.bytes);
+}
+
 static void add_by_file(struct summary *summary, const struct event *event,
 			const struct sample *sample)
 {
@@ -194,6 +215,7 @@ static void add_by_file(struct summary *summary, const struct event *event,
 		buffer_append(begin_key(summary, SPACE_OF_OTHERS), use->path, use->path_size);
 
 		struct subject *file = subject_for_key(summary, SUBJECT_FILE);
+		note_endpoints(file, event, use->details);
 		file->read_bytes += use->read_bytes;
 		file->written_bytes += use->written_bytes;
 		add(summary, file, &sample->key, &sample->counts);

@@ -19,6 +19,8 @@ struct subject {
 	/* For a file, which has just one row. */
 	uint64_t read_bytes, written_bytes;
 	uint32_t row;
+	/* What -yy last said of a socket, or NULL. */
+	char *details;
 	UT_hash_handle hh;
 	/* It is found by these two. */
 	char space;

@@ -113,6 +113,8 @@ static void print_subject(const struct subject *subject, struct buffer *out)
 	print_escaped(out, subject->name, strlen(subject->name), '\0');
 	if (subject->kind == SUBJECT_SYSCALL && subject->abi == ABI_I386)
 		PRINT_LITERAL(out, "[i386]");
+	if (subject->details)
+		buffer_printf(out, " %s", subject->details);
 }
 
 /* Measures by printing at the end of `scratch`, which it leaves as it was. */

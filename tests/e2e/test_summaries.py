@@ -194,6 +194,16 @@ def test_files_and_sockets(tracer: Tracer) -> None:
 
 
 @pytest.mark.host
+def test_yy_adds_endpoints_and_no_rows(tracer: Tracer) -> None:
+    command = ["--summary-mode", "file", "-yy", "/usr/bin/python3", "-Ic", MOVER]
+    found = rows(tracer.json(*command), "path")
+    assert str(tracer.directory) not in found
+    left, right = (row["details"] for row in found.values() if "details" in row)
+    assert left.startswith("UNIX-STREAM:[") and left != right
+    assert re.search(r" socket:\[(\d+)\] UNIX-STREAM:\[\1->\d+\]\n", tracer.text(*command).text())
+
+
+@pytest.mark.host
 def test_bytes_of_io_uring_and_batches(tracer: Tracer) -> None:
     by_file = ("--summary-mode", "file")
     made = rows(tracer.json(*by_file, program("uring"), "file", 0, 0), "path")
