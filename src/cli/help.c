@@ -12,7 +12,7 @@ const char usage_text[] =
 	"       calltap strace [FLAGS] COMMAND...           strace's flags and output\n"
 	"       calltap probe -F|-L|-V|-D ...               the functions, lines and variables to "
 	"probe\n"
-	"       calltap list [GLOB]                         the syscalls and classes that -e "
+	"       calltap list [GLOB]                         the events and classes that -e "
 	"takes\n"
 	"       calltap doctor                              what this kernel and user allow\n";
 

@@ -6,6 +6,22 @@
 
 static const char fault_kinds[] = "maj|min|all";
 
+/* What is no syscall may be another kind of event, named as a trace shows it or as perf takes it.
+ */
+static struct error *add_syscalls(struct options *options, const char *item, const char *name)
+{
+	struct error *error = selection_add(&options->live.selection, options->live.abis, item);
+	const char *tracepoint = error ? tracepoint_called(name, &options->memory) : NULL;
+
+	if (!error || (!tracepoint && !is_fault_name(name)))
+		return error;
+	error_destroy(error);
+	if (tracepoint)
+		return usage_error("'%s' is no syscall; did you mean the tracepoint '%s'?", name,
+				   tracepoint);
+	return usage_error("'%s' is no syscall; page faults are traced with -F %.3s", name, name);
+}
+
 static struct error *add_word(struct options *options, const char *word, bool *is_negated)
 {
 	/* In double quotes, a shell keeps the backslash that protects `!`. */
@@ -18,7 +34,7 @@ static struct error *add_word(struct options *options, const char *word, bool *i
 	AUTO_FREE char *item = format_string("%s%s", *is_negated ? "!" : "", word + marks);
 	options->names_events |= !*is_negated;
 	if (!strchr(item, ':') && !replay_has_point(options->replay, word + marks))
-		return selection_add(&options->live.selection, options->live.abis, item);
+		return add_syscalls(options, item, word + marks);
 
 	const char *kept = arena_copy(&options->memory, item, strlen(item) + 1);
 	BUFFER_PUSH(&options->tracepoints, kept);
@@ -73,10 +89,12 @@ static struct error *add_sites(struct options *options)
 	for (size_t i = 0; i < BUFFER_COUNT(&options->tracepoints, char *); i++) {
 		const char *glob = BUFFER_ELEMENTS(&options->tracepoints, char *)[i];
 
-		if (*glob == '!')
+		if (*glob == '!') {
+			TRY(tracepoints_check(glob + 1, &options->memory));
 			tracepoints_remove(glob + 1, sites);
-		else
+		} else {
 			TRY(tracepoints_add(glob, &options->memory, sites));
+		}
 	}
 	if (options->faults & FAULTS_MAJOR)
 		faults_add(true, sites);

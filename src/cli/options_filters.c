@@ -111,6 +111,10 @@ static struct error *trace_switching_point(struct options *options, struct event
 		return usage_error("the switch '%s' is none of the probes; add it with --probe",
 				   toggle->glob);
 	toggle->is_extra = true;
+	if (is_fault_name(toggle->glob)) {
+		faults_add(!strcmp(toggle->glob, "majfault"), sites);
+		return NULL;
+	}
 	return tracepoints_add(toggle->glob, &options->memory, sites);
 }
 
@@ -125,7 +129,7 @@ static struct error *trace_switch(struct options *options, struct event_switch *
 	if (!*glob || strpbrk(glob, "%, \t") || *glob == '!' || !strcmp(glob, "all"))
 		return usage_error(
 			"a switch is one event's name, or a glob such as 'open*', not '%s'", glob);
-	if (strchr(glob, ':'))
+	if (strchr(glob, ':') || is_fault_name(glob))
 		return trace_switching_point(options, toggle);
 	TRY(selection_add(selection->has_list ? selection : &before, options->live.abis, glob));
 	toggle->is_extra = selection->has_list && memcmp(&before, selection, sizeof(before)) != 0;

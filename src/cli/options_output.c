@@ -66,6 +66,12 @@ static void set_defaults(struct options *options)
 
 static struct error *settle(struct options *options)
 {
+	if (options->format_kind == FORMAT_STRACE && options->format.shows_cpu)
+		return usage_error("--format strace has no place for --show-cpu; use text or json");
+	if (options->format.has_absolute_times) {
+		options->strace.timestamps = TIME_US;
+		options->strace.has_monotonic_time = true;
+	}
 	options->format.limits = limits_for((uint32_t)options->string_limit);
 	strace_options_set_limit(&options->strace, (uint32_t)options->string_limit);
 	if (options->strace.shows_paths)

@@ -84,6 +84,9 @@ static struct error *settle_replay(const struct options *options)
 	if (options->command)
 		return usage_error("-i replays a recording and runs nothing, so leave out '%s'",
 				   options->command[0]);
+	if (!options->live.targets.inherits && !targets_are_listed(&options->live.targets))
+		return usage_error(
+			"in a replay, --no-inherit needs -p to say which process to keep");
 	if (options->output && is_replayed_file(options->replay, options->output))
 		return usage_error("-o would overwrite the recording '%s'; name another file",
 				   options->output);

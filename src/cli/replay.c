@@ -121,11 +121,13 @@ struct error *replay_choose_points(struct options *options)
 	}
 	/* As in a live trace, naming only other events turns syscalls off. */
 	options->live.selection.has_list |= names_points && !options->wants_syscalls;
-	if (!options->faults)
-		return NULL;
-	return replay_want_points(replay, options->faults == FAULTS_MAJOR   ? "majfault"
-					  : options->faults == FAULTS_MINOR ? "minfault"
-									    : "m??fault");
+
+	bool has_major = options->faults & FAULTS_MAJOR && mark_points(replay, "majfault", true);
+	bool has_minor = options->faults & FAULTS_MINOR && mark_points(replay, "minfault", true);
+	if (options->faults && !has_major && !has_minor)
+		return usage_error(
+			"those page faults were not recorded; give -F to `calltap record`");
+	return NULL;
 }
 
 /* An argument can be the number of a call that never occurs, as in a seccomp signal. */
@@ -211,5 +213,10 @@ struct error *replay_run(struct options *options, struct printer *printer)
 	say_what_is_missing(reader, &narrowing);
 	if (damage)
 		error_destroy(unwritten);
+	else if (!unwritten && targets_are_listed(&options->live.targets) &&
+		 !narrowing.has_met_target)
+		return failure(
+			"'%s' has no event of the tasks named; -s lists the threads that it has",
+			reader->blocks.name);
 	return damage ?: unwritten;
 }

@@ -122,6 +122,17 @@ static bool read_error(const char *text, uint64_t *number)
 	return read_number(text, number);
 }
 
+/* A failure may be written as the kernel's code has it: -ENOENT. */
+static bool read_result(const char *text, uint64_t *number)
+{
+	if (*text != '-' || !isalpha((unsigned char)text[1]))
+		return read_number(text, number);
+	if (!read_error(text + 1, number))
+		return false;
+	*number = -*number;
+	return true;
+}
+
 /* A bare word ends at a space, a parenthesis, `&&` or `||`. */
 static size_t word_length(const char *word)
 {
@@ -153,6 +164,8 @@ static struct error *parse_value(struct condition_parser *parser, struct compari
 		comparison->is_number = read_duration(text, &comparison->number);
 	else if (comparison->property == PROPERTY_ERROR)
 		comparison->is_number = read_error(text, &comparison->number);
+	else if (comparison->property == PROPERTY_RESULT)
+		comparison->is_number = !is_quoted && read_result(text, &comparison->number);
 	else
 		comparison->is_number = !is_quoted && read_number(text, &comparison->number);
 	comparison->is_number &= comparison->relation != MATCHES_GLOB;

@@ -39,12 +39,15 @@ static bool wants_task(const struct narrowing *stage, const struct record *recor
 	       ids_contain(&targets->tids, record->tid);
 }
 
-static bool wants(const struct narrowing *stage, const struct event *event)
+static bool wants(struct narrowing *stage, const struct event *event)
 {
 	/* There is no telling whose events were lost. */
 	if (event->record->kind == RECORD_LOST)
 		return true;
-	if (event->record->time < stage->earliest_time || !wants_task(stage, event->record))
+	if (!wants_task(stage, event->record))
+		return false;
+	stage->has_met_target = true;
+	if (event->record->time < stage->earliest_time)
 		return false;
 	if (event->point)
 		return stage->wants_point[call_of(event->record)->slot];

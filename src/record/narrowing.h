@@ -12,6 +12,8 @@ struct narrowing {
 	uint64_t earliest_time;
 	/* With -p, a flag for each pid: it was named, or started by one that has the flag. */
 	bool *is_followed;
+	/* Some event was of a task and on a CPU that the targets allow. */
+	bool has_met_target;
 	/* What went by, wanted or not. */
 	struct losses losses;
 	uint64_t lost_results;

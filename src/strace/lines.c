@@ -82,7 +82,9 @@ static void print_times(struct lines *lines, uint64_t time)
 	struct buffer *out = lines->out;
 
 	if (options->timestamps) {
-		if (options->has_unix_time)
+		if (options->has_monotonic_time)
+			print_seconds(out, time, 0, options->timestamps);
+		else if (options->has_unix_time)
 			print_seconds(out, time + lines->wall_offset, 0, options->timestamps);
 		else
 			print_time_of_day(lines, time + lines->wall_offset);

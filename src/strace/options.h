@@ -60,7 +60,8 @@ struct strace_options {
 	enum pid_prefix pid_prefix;
 	/* -t, -r and -T. */
 	enum time_precision timestamps, intervals, durations;
-	bool has_unix_time;
+	/* With neither, timestamps are the time of day. */
+	bool has_unix_time, has_monotonic_time;
 	bool shows_numbers;
 	bool shows_stacks, shows_sources;
 	/* Of enum quiet. */

@@ -30,10 +30,15 @@ static const struct name names[] = { NAME("address"), NAME("ip") };
 static const struct field fields[] = { { &names[0], &address }, { &names[1], &address } };
 static const struct fetch fetches[] = { FETCH(address), FETCH(instruction) };
 static const struct type parameters = { TYPE_STRUCT, .count = COUNT_OF(fields), .fields = fields };
+static const struct name major = NAME("majfault"), minor = NAME("minfault");
+
+bool is_fault_name(const char *name)
+{
+	return !strcmp(name, major.text) || !strcmp(name, minor.text);
+}
 
 void faults_add(bool is_major, struct buffer *sites)
 {
-	static const struct name major = NAME("majfault"), minor = NAME("minfault");
 	struct site site = { { POINT_FAULT, is_major ? major : minor, &parameters },
 			     SITE_FAULT,
 			     .offset = is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ

@@ -50,6 +50,9 @@ static struct error *explain_no_match(int events, const char *glob, struct arena
 	AUTO_BUFFER struct buffer names = { 0 };
 	struct suggestion suggestion = { .typed = glob };
 
+	if (!strncmp(glob, "probe:", strlen("probe:")))
+		return usage_error(
+			"'%s' is no tracepoint; a probe is traced by giving --probe alone", glob);
 	tracefs_list(events, "*", arena, &names);
 	for (size_t i = 0; i < BUFFER_COUNT(&names, char *); i++)
 		suggestion_consider(&suggestion, BUFFER_ELEMENTS(&names, char *)[i]);
@@ -60,20 +63,48 @@ static struct error *explain_no_match(int events, const char *glob, struct arena
 	return usage_error("no tracepoint matches '%s' (list them: calltap list '*:*')", glob);
 }
 
+const char *tracepoint_called(const char *name, struct arena *arena)
+{
+	AUTO_FREE char *glob = format_string("*:%s", name);
+	AUTO_BUFFER struct buffer names = { 0 };
+	AUTO_CLOSE int events = -1;
+	struct error *error = tracefs_open(&events);
+
+	if (!error)
+		tracefs_list(events, glob, arena, &names);
+	error_destroy(error);
+	return names.size ? *BUFFER_ELEMENTS(&names, char *) : NULL;
+}
+
+static struct error *find_names(const char *glob, struct arena *arena, int *events,
+				struct buffer *names)
+{
+	TRY(tracefs_open(events));
+	tracefs_list(*events, glob, arena, names);
+	return names->size ? NULL : explain_no_match(*events, glob, arena);
+}
+
 struct error *tracepoints_add(const char *glob, struct arena *arena, struct buffer *sites)
 {
 	AUTO_BUFFER struct buffer names = { 0 };
 	AUTO_CLOSE int events = -1;
 
-	TRY(tracefs_open(&events));
-	tracefs_list(events, glob, arena, &names);
+	TRY(find_names(glob, arena, &events, &names));
 	for (size_t i = 0; i < BUFFER_COUNT(&names, char *); i++) {
 		const char *name = BUFFER_ELEMENTS(&names, char *)[i];
 
 		if (!is_among(sites, name))
 			TRY(add_site(events, name, arena, sites));
 	}
-	return names.size ? NULL : explain_no_match(events, glob, arena);
+	return NULL;
+}
+
+struct error *tracepoints_check(const char *glob, struct arena *arena)
+{
+	AUTO_BUFFER struct buffer names = { 0 };
+	AUTO_CLOSE int events = -1;
+
+	return find_names(glob, arena, &events, &names);
 }
 
 void tracepoints_remove(const char *glob, struct buffer *sites)

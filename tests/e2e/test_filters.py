@@ -75,7 +75,7 @@ def test_filter_on_a_tracepoint_and_in_a_summary(tracer: Tracer) -> None:
     ("fd == 1 && cuont > 1", "at column 12, 'fd == 1 && >>>cuont > 1': there is no field 'cuont'; "
      "did you mean 'count'? the fields are buf, comm, count, duration, errno, fd, pid, ret, tid"),
     ("count ~ 1*", "count cannot be compared with '1*'"),
-    ("errno == ENOPE", "errno cannot be compared with 'ENOPE'"),
+    ("errno == ENOPE", "'errno == >>>ENOPE': no error is called 'ENOPE'"),
 ])
 def test_bad_filter(tmp_path: Path, condition: str, message: str) -> None:
     done = run([CALLTAP, "-e", "read", "--filter", condition, "touch", "ran"], cwd=tmp_path)
@@ -89,3 +89,17 @@ def test_switches(tracer: Tracer, on: str) -> None:
     options = ["-e", "lseek", "--failure", "--switch-on", on, "--switch-off", "getpgrp"]
     trace = tracer.json(*options, "/usr/bin/python3", "-c", SCRIPT)
     assert marks(trace) == [1, 2, 4] and len(trace.events()) == 3
+
+
+@pytest.mark.host
+def test_a_fault_is_a_switch(tracer: Tracer) -> None:
+    options = ["-e", "execve,exit_group", "--switch-on", "minfault", "--show-on-off-events"]
+    names = [event.get("name") for event in tracer.json(*options, "true").events()]
+    assert names == ["minfault", "exit_group", None]
+
+
+@pytest.mark.host
+def test_result_is_compared_with_an_error_s_name(tracer: Tracer) -> None:
+    trace = tracer.json("--filter", "ret == -EBADF", "/usr/bin/python3", "-c", SCRIPT)
+    assert marks(trace) == list(range(6))
+    assert {call["errno"] for call in trace.calls()} == {"EBADF"}

@@ -146,7 +146,8 @@ def test_targets_narrow_a_replay(tracer: Tracer) -> None:
     assert pids("-p", inner) == {inner, true}
     assert pids("-p", inner, "--no-inherit") == pids("-t", inner) == {inner}
     assert pids("--filter-pids", inner) == {outer, true, false}
-    assert pids("-D", "60s") == set()
+    assert pids("-D", "60s") == pids("-p", inner, "-D", "60s") == set()
+    assert "no event of the tasks named" in refusal("-i", recording, "-p", 1, status=1)
 
 
 @host
@@ -273,6 +274,8 @@ def test_options_that_do_not_apply_are_refused(tracer: Tracer) -> None:
     for arguments, message in [
         (["-i", recording, "true"], "runs nothing"),
         (["-u", "root", "-i", recording], "--uid acts while tracing"),
+        (["-i", recording, "--no-inherit"], "needs -p"),
+        (["-i", recording, "-F", "all"], "page faults were not recorded"),
         (["-i", recording, "-o", recording], "would overwrite"),
         (["record", "--format", "json", "true"], "give it to `calltap -i`"),
         (["record", "-i", recording], "to read one"),
@@ -357,3 +360,12 @@ def test_documented_jq_query_counts_missing_files(tracer: Tracer) -> None:
     tracer.json("-i", recording).path.rename(tracer.directory / "web1.json")
     [query] = re.findall(r"^jq .*", (ROOT / "docs/queries.md").read_text(), re.M)
     assert run(["sh", "-c", query], cwd=tracer.directory).stdout.split()[:2] == ["50", "/no/file"]
+
+
+@host
+def test_strace_s_format_has_times_but_no_cpus(tracer: Tracer) -> None:
+    replay: list[Argument] = ["-i", record(tracer, "true")]
+    time_ns = tracer.json(*replay).events()[0]["time_ns"]
+    stamp = tracer.text(*replay, "--format", "strace", "-T").text().split()[1]
+    assert stamp == f"{time_ns // 10**9}.{time_ns // 1000 % 10**6:06}"
+    assert "--show-cpu" in refusal(*replay, "--format", "strace", "--show-cpu", status=2)

@@ -84,8 +84,14 @@ def test_every_tracepoint_s_format_is_understood(tracer: Tracer) -> None:
 @pytest.mark.host
 def test_listing_and_unknown_names(tracer: Tracer) -> None:
     assert "sched:sched_switch\n" in run([CALLTAP, "list", "sched:*"]).stdout
-    done = run([CALLTAP, "-e", "sched:sched_swich", "true"])
-    assert done.returncode == 2 and "did you mean 'sched:sched_switch'?" in done.stderr
+    for name, hint in [
+        ("sched:sched_swich", "did you mean 'sched:sched_switch'?"),
+        ("sched:*,!sched:sched_swich", "did you mean 'sched:sched_switch'?"),
+        ("sched_switch", "did you mean the tracepoint 'sched:sched_switch'?"),
+        ("majfault", "-F maj"), ("probe:no_such_function", "--probe"),
+    ]:
+        done = run([CALLTAP, "-e", name, "true"])
+        assert done.returncode == 2 and hint in done.stderr
 
 
 def test_whole_system_has_the_idle_task_too(guest: Tracer) -> None:
