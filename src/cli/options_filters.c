@@ -45,13 +45,13 @@ static struct error *add_condition(struct options *options, const char *value)
 
 static struct error *set_switch_on(struct options *options, const char *value)
 {
-	options->live.filter.switch_on.glob = value;
+	options->live.filter.switch_on = value;
 	return NULL;
 }
 
 static struct error *set_switch_off(struct options *options, const char *value)
 {
-	options->live.filter.switch_off.glob = value;
+	options->live.filter.switch_off = value;
 	return NULL;
 }
 
@@ -95,34 +95,37 @@ static struct error *check_condition(const struct live_config *live)
 	return condition_check(live->filter.condition, &parameters);
 }
 
-static struct error *trace_switching_point(struct options *options, struct event_switch *toggle)
+static bool matches_other_than_tracepoint(const struct buffer *sites, const char *glob)
+{
+	BUFFER_FOR_EACH (const struct site, site, sites)
+		if (site->point.kind != POINT_TRACEPOINT &&
+		    !fnmatch(glob, site->point.name.text, 0))
+			return true;
+	return false;
+}
+
+static struct error *trace_switching_point(struct options *options, const char *glob)
 {
 	struct buffer *sites = &options->live.sites;
 
-	if (options->replay) {
-		toggle->is_extra = !replay_wants_any(options->replay, toggle->glob);
-		return replay_want_points(options->replay, toggle->glob);
-	}
-	for (size_t i = 0; i < BUFFER_COUNT(sites, struct site); i++)
-		if (!fnmatch(toggle->glob, BUFFER_ELEMENTS(sites, struct site)[i].point.name.text,
-			     0))
-			return NULL;
-	if (!strncmp(toggle->glob, "probe:", strlen("probe:")))
-		return usage_error("the switch '%s' is none of the probes; add it with --probe",
-				   toggle->glob);
-	toggle->is_extra = true;
-	if (is_fault_name(toggle->glob)) {
-		faults_add(!strcmp(toggle->glob, "majfault"), sites);
+	if (options->replay)
+		return replay_want_points(options->replay, glob);
+	/* A glob may match more tracepoints than -e has named. */
+	if (matches_other_than_tracepoint(sites, glob))
 		return NULL;
-	}
-	return tracepoints_add(toggle->glob, &options->memory, sites);
+	if (!strncmp(glob, "probe:", strlen("probe:")))
+		return usage_error("the switch '%s' is none of the probes; add it with --probe",
+				   glob);
+	if (!is_fault_name(glob))
+		return tracepoints_add(glob, &options->memory, sites);
+	faults_add(!strcmp(glob, "majfault"), sites);
+	return NULL;
 }
 
 /* A switch's event is traced, though -e may not name it. */
-static struct error *trace_switch(struct options *options, struct event_switch *toggle)
+static struct error *trace_switch(struct options *options, const char *glob)
 {
-	struct selection *selection = &options->live.selection, before = *selection;
-	const char *glob = toggle->glob;
+	struct selection *selection = &options->live.selection, unused = { 0 };
 
 	if (!glob)
 		return NULL;
@@ -130,10 +133,21 @@ static struct error *trace_switch(struct options *options, struct event_switch *
 		return usage_error(
 			"a switch is one event's name, or a glob such as 'open*', not '%s'", glob);
 	if (strchr(glob, ':') || is_fault_name(glob))
-		return trace_switching_point(options, toggle);
-	TRY(selection_add(selection->has_list ? selection : &before, options->live.abis, glob));
-	toggle->is_extra = selection->has_list && memcmp(&before, selection, sizeof(before)) != 0;
-	return NULL;
+		return trace_switching_point(options, glob);
+	return selection_add(selection->has_list ? selection : &unused, options->live.abis, glob);
+}
+
+static void note_named_events(struct options *options)
+{
+	struct event_filter *filter = &options->live.filter;
+	size_t count = BUFFER_COUNT(&options->live.sites, struct site);
+	bool *is_named = arena_allocate(&options->memory, count);
+
+	for (size_t i = 0; i < count; i++)
+		is_named[i] = !options->replay || options->replay->wants_point[i];
+	filter->named_calls = options->live.selection;
+	filter->is_named_point = is_named;
+	filter->named_point_count = count;
 }
 
 struct error *settle_filters(struct options *options)
@@ -143,8 +157,9 @@ struct error *settle_filters(struct options *options)
 	filter->limits = options->live.limits;
 	if (filter->condition)
 		TRY(check_condition(&options->live));
-	TRY(trace_switch(options, &filter->switch_on));
-	return trace_switch(options, &filter->switch_off);
+	note_named_events(options);
+	TRY(trace_switch(options, filter->switch_on));
+	return trace_switch(options, filter->switch_off);
 }
 
 const struct option_group filter_options = { "Filters", specs, .deinit = deinit };

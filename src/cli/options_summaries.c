@@ -86,6 +86,7 @@ static struct error *settle(struct options *options)
 	summary->name_cgroup = name_cgroup;
 	summary->cgroup_names = options->replay;
 	live->summary = summary_create(summary);
+	live->filter.hides_begun_calls = summary->place == SUMMARY_ONLY && !options->dialect;
 	live->counts_in_kernel = can_count_in_kernel(options);
 	live->notes_cgroups = summary->mode == SUMMARY_BY_CGROUP;
 	live->times_cpu = summary->style == SUMMARY_STRACE && !summary->strace.has_wall_time;

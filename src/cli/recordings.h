@@ -25,7 +25,6 @@ void replay_close(struct replay *replay);
 /* `replay` may be NULL. */
 bool replay_has_point(const struct replay *replay, const char *name);
 struct error *replay_want_points(struct replay *replay, const char *glob);
-bool replay_wants_any(const struct replay *replay, const char *glob);
 /* Applies -e and -F to the recorded points. */
 struct error *replay_choose_points(struct options *options);
 struct error *replay_run(struct options *options, struct printer *printer);

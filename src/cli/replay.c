@@ -65,15 +65,6 @@ bool replay_has_point(const struct replay *replay, const char *name)
 	return false;
 }
 
-bool replay_wants_any(const struct replay *replay, const char *glob)
-{
-	for (uint32_t i = 0; i < replay->reader.opening.point_count; i++)
-		if (replay->wants_point[i] &&
-		    !fnmatch(glob, replay->reader.opening.points[i].name.text, 0))
-			return true;
-	return false;
-}
-
 /* Returns whether any point matches. */
 static bool mark_points(struct replay *replay, const char *glob, bool is_wanted)
 {

@@ -5,7 +5,15 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
+enum beginning {
+	BEGUN_UNSEEN,
+	BEGUN_SHOWN,
+	/* It threw a switch, so its end is left out too. */
+	BEGUN_HIDDEN
+};
+
 struct begun_call {
+	enum beginning beginning;
 	struct call_key key;
 	struct event event;
 	UT_hash_handle hh;
@@ -13,29 +21,32 @@ struct begun_call {
 	uint64_t record[];
 };
 
-static void remember_begun(struct filter_stage *stage, const struct event *event)
+static void remember_begun(struct filter_stage *stage, const struct event *event,
+			   enum beginning beginning)
 {
 	size_t size = stage->filter->max_events ? event->size : 0;
 	struct begun_call *call = allocate(sizeof(*call) + size);
 
+	call->beginning = beginning;
 	call->key = call_key_of(event);
 	call->event = *event;
 	call->event.record = memcpy(call->record, event->record, size);
 	HASH_ADD(hh, stage->begun, key, sizeof(call->key), call);
 }
 
-/* Returns whether the call was shown as begun. */
-static bool forget_begun(struct filter_stage *stage, const struct event *event)
+static enum beginning forget_begun(struct filter_stage *stage, const struct event *event)
 {
 	struct call_key key = call_key_of(event);
 	struct begun_call *call;
 
 	HASH_FIND(hh, stage->begun, &key, sizeof(key), call);
 	if (!call)
-		return false;
+		return BEGUN_UNSEEN;
+
+	enum beginning beginning = call->beginning;
 	HASH_DEL(stage->begun, call);
 	free(call);
-	return true;
+	return beginning;
 }
 
 static void count_event(struct filter_stage *stage)
@@ -46,6 +57,8 @@ static void count_event(struct filter_stage *stage)
 	for (struct begun_call *call = stage->begun; call; call = call->hh.next) {
 		struct record *record = (struct record *)call->record;
 
+		if (call->beginning == BEGUN_HIDDEN)
+			continue;
 		if (!(record->flags & CALL_RETURNED))
 			record->flags |= CALL_UNFINISHED;
 		call->event.view = VIEW_CONTINUED;
@@ -77,6 +90,8 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 	if (call->head.flags & CALL_HIDDEN || (filter->undecided && event->view == VIEW_BEGUN &&
 					       is_event_selected(filter->undecided, event)))
 		return false;
+	if (filter->hides_begun_calls && event->view == VIEW_BEGUN)
+		return false;
 	if (!path_set_is_empty(&filter->paths) && !path_set_matches(&filter->paths, event))
 		return false;
 	if (filter->hidden_outcomes && filter->hidden_outcomes & outcome_of(event))
@@ -86,11 +101,21 @@ static bool passes(const struct event_filter *filter, const struct event *event)
 	return call->end_time - call->head.time >= filter->least_duration;
 }
 
-static bool is_switch(const struct event *event, const struct event_switch *candidate)
+static bool is_switch(const struct event *event, const char *glob)
 {
 	const struct name *name = event->point ? &event->point->name : &event->syscall->name;
 
-	return candidate->glob && !fnmatch(candidate->glob, name->text, 0);
+	return glob && !fnmatch(glob, name->text, 0);
+}
+
+static bool is_only_a_switch(const struct event_filter *filter, const struct event *event)
+{
+	uint32_t slot = call_of(event->record)->slot;
+
+	if (!is_switch(event, filter->switch_on) && !is_switch(event, filter->switch_off))
+		return false;
+	return event->point ? slot >= filter->named_point_count || !filter->is_named_point[slot]
+			    : !is_event_selected(&filter->named_calls, event);
 }
 
 /* Returns whether the event is shown. A call throws a switch when it begins. */
@@ -100,17 +125,13 @@ static bool throw_switches(struct filter_stage *stage, const struct event *event
 
 	if (is_notice(event))
 		return !stage->is_switched_off || event->record->kind == RECORD_LOST;
-
-	bool is_on = is_switch(event, &filter->switch_on),
-	     is_off = is_switch(event, &filter->switch_off);
-	if (event->view == VIEW_CONTINUED)
-		return !stage->is_switched_off && !is_on &&
-		       !(is_off && filter->switch_off.is_extra);
-	if (stage->is_switched_off ? is_on : is_off) {
-		stage->is_switched_off = !stage->is_switched_off;
-		return filter->shows_switches;
-	}
-	return !stage->is_switched_off && !(is_on && filter->switch_on.is_extra);
+	if (event->view == VIEW_CONTINUED ||
+	    !is_switch(event, stage->is_switched_off ? filter->switch_on : filter->switch_off))
+		return !stage->is_switched_off && !is_only_a_switch(filter, event);
+	stage->is_switched_off = !stage->is_switched_off;
+	if (event->view == VIEW_BEGUN && !filter->shows_switches)
+		remember_begun(stage, event, BEGUN_HIDDEN);
+	return filter->shows_switches;
 }
 
 static void filter_event(struct event_sink *sink, const struct event *given)
@@ -127,7 +148,11 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 	if (is_variable(&event) || sink->is_done)
 		return;
 
-	bool is_resumed = event.view == VIEW_CONTINUED && forget_begun(stage, &event);
+	enum beginning beginning =
+		event.view == VIEW_CONTINUED ? forget_begun(stage, &event) : BEGUN_UNSEEN;
+	bool is_resumed = beginning == BEGUN_SHOWN;
+	if (beginning == BEGUN_HIDDEN)
+		return;
 	if (!is_resumed && has_switches(stage->filter) && !throw_switches(stage, &event))
 		return;
 	if (is_notice(&event) || is_resumed) {
@@ -141,7 +166,7 @@ static void filter_event(struct event_sink *sink, const struct event *given)
 	if (!passes(stage->filter, &event))
 		return;
 	if (event.view == VIEW_BEGUN)
-		remember_begun(stage, &event);
+		remember_begun(stage, &event, BEGUN_SHOWN);
 	sink_pass(sink, &event);
 	if (event.view != VIEW_BEGUN || !stage->filter->counts_ended_calls)
 		count_event(stage);
@@ -152,7 +177,7 @@ void filter_stage_init(struct filter_stage *stage, const struct event_filter *fi
 {
 	*stage = (struct filter_stage){ { filter_event, next },
 					filter,
-					.is_switched_off = filter->switch_on.glob };
+					.is_switched_off = filter->switch_on };
 }
 
 void filter_stage_deinit(struct filter_stage *stage)

@@ -23,13 +23,13 @@ struct event_filter {
 	/* NULL if there is none. It sees as much of each value as `limits` allow. */
 	const struct condition *condition;
 	struct limits limits;
-	/* The events that start and stop the showing of others. */
-	struct event_switch {
-		/* NULL if there is none. */
-		const char *glob;
-		/* It is traced only for being a switch. */
-		bool is_extra;
-	} switch_on, switch_off;
+	/* Globs for the events that start and stop the showing of others, or NULL. */
+	const char *switch_on, *switch_off;
+	/* What is traced for its own sake, not just for being a switch. Points go by their slots.
+	 */
+	struct selection named_calls;
+	const bool *is_named_point;
+	size_t named_point_count;
 	bool shows_switches;
 	/* Empty: any call. */
 	struct path_set paths;
@@ -39,12 +39,14 @@ struct event_filter {
 	uint64_t max_events;
 	/* A call counts towards that when it ends, rather than when it shows. */
 	bool counts_ended_calls;
+	/* The output has no use for a call until it ends. */
+	bool hides_begun_calls;
 };
 
 /* A switch acts even if a filter leaves its event out, so then the kernel must send them all. */
 static inline bool has_switches(const struct event_filter *filter)
 {
-	return filter->switch_on.glob || filter->switch_off.glob;
+	return filter->switch_on || filter->switch_off;
 }
 
 /* Whether it does more than the kernel does to a call that it only counts. */
@@ -57,7 +59,7 @@ static inline bool filter_needs_events(const struct event_filter *filter)
 struct filter_stage {
 	struct event_sink sink;
 	const struct event_filter *filter;
-	/* The calls that were passed on as begun, and have not ended. */
+	/* The calls that were passed on as begun, or threw a switch, and have not ended. */
 	struct begun_call *begun;
 	uint64_t shown_events, origin;
 	bool is_switched_off;

@@ -103,3 +103,25 @@ def test_result_is_compared_with_an_error_s_name(tracer: Tracer) -> None:
     trace = tracer.json("--filter", "ret == -EBADF", "/usr/bin/python3", "-c", SCRIPT)
     assert marks(trace) == list(range(6))
     assert {call["errno"] for call in trace.calls()} == {"EBADF"}
+
+
+@pytest.mark.host
+@pytest.mark.parametrize("named, on", [
+    ("openat", "open*"), ("sched:sched_process_exit", "sched:sched_process_ex*"),
+])
+def test_a_switch_s_glob_may_cover_more_than_is_named(tracer: Tracer, named: str, on: str) -> None:
+    events = tracer.json("-e", named, "--switch-on", on, "true").events()
+    assert [event["name"] for event in events if "name" in event] == [named]
+
+
+@pytest.mark.host
+def test_only_the_blocked_call_that_switches_is_left_out(tracer: Tracer) -> None:
+    trace = tracer.json("-e", "clock_nanosleep", "--switch-on", "clock_nanosleep", "--filter",
+                        "ret == 0", "sh", "-c", "sleep 0.25; sleep 0.26")
+    assert [call["args"]["rqtp"]["tv_nsec"] // 10**7 for call in trace.calls()] == [26]
+
+
+@pytest.mark.host
+def test_max_events_of_a_summary_are_calls_that_ended(tracer: Tracer) -> None:
+    trace = tracer.json("-s", "-e", "clock_nanosleep", "--max-events", 1, "sleep", "0.25")
+    assert [row["calls"] for row in trace.events("summary")] == [1]
