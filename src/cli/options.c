@@ -34,18 +34,9 @@ static struct error *settle_last(struct options *options)
 static const struct option_group other_options = { "Other", other_specs, NULL, settle_last };
 
 const struct option_group *const option_groups[] = {
-	&target_options,
-	&event_options,
-	&probe_options,
-	&program_options,
-	&filter_options,
-	&output_options,
-	&summary_options,
-	&stack_options,
-	&buffer_options,
-	&recording_options,
-	&other_options,
-	NULL,
+	&target_options, &event_options,     &probe_options,   &program_options,
+	&filter_options, &output_options,    &summary_options, &stack_options,
+	&buffer_options, &recording_options, &other_options,   NULL,
 };
 
 enum {

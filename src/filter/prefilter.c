@@ -25,7 +25,7 @@ static uint16_t emit_test(const struct prefilter_compiler *compiler, struct test
 
 	if (test.less == test.equal && test.equal == test.greater)
 		return test.equal;
-	for (uint16_t index = FIRST_TEST; index < FIRST_TEST + *compiler->used; index++)
+	for (int index = FIRST_TEST; index < FIRST_TEST + *compiler->used; index++)
 		if (!memcmp(&tests[index], &test, sizeof(test)))
 			return index;
 	if (FIRST_TEST + *compiler->used == MOST_TESTS)

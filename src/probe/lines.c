@@ -72,10 +72,19 @@ static void tell_of_sharing(const struct search *search, const struct listing *l
 		    spot_address_text(search->image, spot));
 }
 
+static bool matches_pattern(const struct search *search, const struct buffer *source, size_t line)
+{
+	struct arena *arena = search->image->arena;
+	char **lines = BUFFER_ELEMENTS(source, char *);
+
+	return lines && line && line <= BUFFER_COUNT(source, char *) &&
+	       !fnmatch(arena_format(arena, "%s*", without_spaces(arena, search->spec.pattern)),
+			without_spaces(arena, lines[line - 1]), 0);
+}
+
 static struct error *add_listing(struct search *search, const struct listing *listing)
 {
 	const struct probe_spec *spec = &search->spec;
-	struct arena *arena = search->image->arena;
 	AUTO_BUFFER struct buffer source = { 0 };
 
 	if (spec->kind == ON_PATTERN)
@@ -83,15 +92,8 @@ static struct error *add_listing(struct search *search, const struct listing *li
 	BUFFER_FOR_EACH (struct statement, statement, &listing->statements) {
 		size_t line = statement->line;
 
-		if (spec->kind == ON_LINES
-			    ? line != listing->origin + spec->number
-			    : line > BUFFER_COUNT(&source, char *) ||
-				      fnmatch(arena_format(arena, "%s*",
-							   without_spaces(arena, spec->pattern)),
-					      without_spaces(
-						      arena,
-						      BUFFER_ELEMENTS(&source, char *)[line - 1]),
-					      0))
+		if (spec->kind == ON_LINES ? line != listing->origin + spec->number
+					   : !matches_pattern(search, &source, line))
 			continue;
 		add_statement(search, listing, statement);
 		tell_of_sharing(search, listing, statement);
