@@ -124,7 +124,7 @@ void print_call(struct lines *lines, struct task *task, const struct event *even
 	}
 
 	size_t start = out->size, split = print_arguments(lines, event);
-	if (!has_result(event) && split < out->size) {
+	if (!has_result(event) && !is_raw(lines, event) && has_second_half(&lines->renderer)) {
 		out->size = split;
 		PRINT_LITERAL(out, " <unfinished ...>");
 	}

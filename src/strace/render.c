@@ -329,6 +329,13 @@ size_t render_arguments(struct renderer *renderer)
 	return MIN(renderer->split, renderer->out->size);
 }
 
+bool has_second_half(struct renderer *renderer)
+{
+	/* What poll and select find stands in their result. */
+	return renderer->split < renderer->out->size ||
+	       (renderer->split != NO_SPLIT && call_rule(renderer, "->"));
+}
+
 void render_result(struct renderer *renderer)
 {
 	const struct strace_rule *rule = call_rule(renderer, "->");

@@ -48,6 +48,8 @@ void renderer_load(struct renderer *renderer, const struct event *event);
 size_t render_arguments(struct renderer *renderer);
 /* For a call that succeeded. */
 void render_result(struct renderer *renderer);
+/* After render_arguments(): whether the call has outputs to show when it returns. */
+bool has_second_half(struct renderer *renderer);
 void render_siginfo(struct renderer *renderer);
 
 /* For styles. render.c: a value by its rules, and with no rule of its own. */

@@ -61,6 +61,23 @@ def test_a_task_is_killed_in_a_call(tracer: Tracer, number: int, lines: list[str
                     int(number), status=-number) == lines
 
 
+@host
+@pytest.mark.parametrize("code, name, ending", [
+    ("select.poll().poll()", "poll", ", 0, -1 <unfinished ...>) = ?"),
+    ("time.sleep(60)", "clock_nanosleep", "} <unfinished ...>) = ?"),
+])
+def test_a_killed_call_with_outputs_stays_unfinished(tracer: Tracer, code: str, name: str,
+                                                     ending: str) -> None:
+    script = f"import os, select, time; print(os.getpid(), flush=True); {code}"
+    tracer.output.write_text("")
+    calltap = tracer.spawn(*STRACE, "-o", tracer.output, "-e", name, "/usr/bin/python3", "-Ic",
+                           script)
+    pid = int(read_line(calltap))
+    tracer.wait_for(rf"{name}\(")
+    os.kill(pid, signal.SIGKILL)
+    assert masked(tracer.finish(calltap, -signal.SIGKILL).text())[0].endswith(ending)
+
+
 def test_a_thread_takes_its_leaders_place(tracer: Tracer) -> None:
     strace(tracer, "-f", "-o", "trace", "-e", "recvfrom,execve", OVERLAPS, "superseded", TRUE)
     assert masked(tracer.output.read_text())[1:] == [
