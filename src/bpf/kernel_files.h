@@ -3,6 +3,9 @@
 
 #include "bpf/kernel.h"
 
+/* Only where these are matters, but clang 19 crashes on the offset of an empty struct. */
+#define NOT_EMPTY char unused
+
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
 struct socket {
@@ -11,6 +14,7 @@ struct socket {
 };
 
 struct in6_addr {
+	NOT_EMPTY;
 };
 
 struct sock {
@@ -31,6 +35,7 @@ struct inet_sock {
 struct unix_address {
 	int len;
 	struct sockaddr_un {
+		NOT_EMPTY;
 	} name[0];
 };
 
@@ -44,6 +49,7 @@ struct netlink_sock {
 };
 
 struct list_head {
+	NOT_EMPTY;
 };
 
 struct net_device {
@@ -76,6 +82,7 @@ struct eventfd_ctx {
 
 struct signalfd_ctx {
 	struct {
+		NOT_EMPTY;
 	} sigmask;
 };
 

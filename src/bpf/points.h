@@ -50,6 +50,18 @@ INLINE bool admit_hit(struct task_struct *task)
 	return true;
 }
 
+INLINE void identify_current(struct record *record)
+{
+	identify(bpf_get_current_task(), record);
+
+	/* A thread gives its ids up before it last leaves the CPU. */
+	const struct task_state *state = record->tid ? 0 : state_of(bpf_get_current_task_btf());
+	if (state) {
+		record->pid = state->capture.record.head.pid;
+		record->tid = state->capture.record.head.tid;
+	}
+}
+
 /* Returns whether there is a plan to run. `context` is what the plan's terms start from. */
 INLINE bool begin_hit(struct task_state *hit, const struct task_struct *task, __u64 cookie,
 		      const void *context, __u16 flags)
@@ -57,7 +69,7 @@ INLINE bool begin_hit(struct task_state *hit, const struct task_struct *task, __
 	struct call_record *record = &hit->capture.record;
 
 	hit->task = bpf_get_current_task();
-	identify(hit->task, &record->head);
+	identify_current(&record->head);
 	record->head.kind = RECORD_POINT;
 	record->head.abi = abi_of(false);
 	record->slot = cookie_site(cookie);

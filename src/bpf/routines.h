@@ -128,7 +128,7 @@ VERIFIED_ONCE int send_line(struct printed_line *line, long length)
 		__builtin_memset(chunk->bytes + TEXT_SIZE - 4, '.', 3);
 	*chunk = (struct chunk){ .size = size, .kind = CHUNK_VALUE };
 	send_held_entry(task);
-	identify(bpf_get_current_task(), &line->record.head);
+	identify_current(&line->record.head);
 	copy_comm(task, &line->record.head);
 	line->record.head.kind = RECORD_POINT;
 	line->record.head.abi = abi_of(false);

@@ -96,9 +96,9 @@ INLINE void forget_paths(struct task_state *state)
  * has it. A bad address reads as 0 either way.
  */
 #if HAS_CAST
-static void *(*const bpf_rdonly_cast)(const void *object, __u32 type_id) = (void *)CAST_STAND_IN;
+static void *(*const cast_address)(const void *object, __u32 type_id) = (void *)CAST_STAND_IN;
 #define KERNEL_LOAD(integer, struct_id, address) \
-	(*(integer *)bpf_rdonly_cast((void *)(address), (struct_id)))
+	(*(integer *)cast_address((void *)(address), (struct_id)))
 #else
 #define KERNEL_LOAD(integer, struct_id, address)                                     \
 	({                                                                           \

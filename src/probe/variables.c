@@ -16,7 +16,15 @@ static void add_variable(struct scene *scene, Dwarf_Die *scope, Dwarf_Die *die)
 	/* Go lists results among the parameters. */
 	if (die_flag(die, DW_AT_variable_parameter))
 		variable.is_parameter = false;
-	variable.storage = variable_storage(&scene->vantage, die, c_complete(variable.type)->size);
+
+	uint64_t size = c_complete(variable.type)->size;
+	/* gcc can put an inlined copy's entry after all of its code, where its registers hold other
+	 * things. */
+	bool is_stale = dwarf_tag(scope) == DW_TAG_inlined_subroutine &&
+			variable_has_one_place(die) && !dwarf_haspc(scope, scene->vantage.address);
+
+	variable.storage = is_stale ? storage_absent(scene->image->arena, OPTIMIZED_OUT, size)
+				    : variable_storage(&scene->vantage, die, size);
 	BUFFER_PUSH(&scene->variables, variable);
 }
 

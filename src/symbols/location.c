@@ -93,6 +93,13 @@ static const Dwarf_Op *first_op(Dwarf_Die *die, unsigned name)
 	return ops;
 }
 
+bool variable_has_one_place(Dwarf_Die *variable)
+{
+	const Dwarf_Op *op = first_op(variable, DW_AT_location);
+
+	return op && op->atom >= DW_OP_reg0 && op->atom <= DW_OP_bregx && op->atom != DW_OP_fbreg;
+}
+
 bool variable_is_in_own_frame(Dwarf_Die *variable, Dwarf_Die *function)
 {
 	const Dwarf_Op *op = first_op(variable, DW_AT_location);

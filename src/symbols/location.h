@@ -22,6 +22,8 @@ struct vantage {
 
 struct storage variable_storage(const struct vantage *vantage, Dwarf_Die *variable, uint64_t size);
 
+/* Whether it has one register for all of its scope, which says nothing outside that. */
+bool variable_has_one_place(Dwarf_Die *variable);
 /* Whether it has one place for all of its scope, in the part of the frame that a prologue fills. */
 bool variable_is_in_own_frame(Dwarf_Die *variable, Dwarf_Die *function);
 

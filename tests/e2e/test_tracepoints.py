@@ -60,6 +60,13 @@ def test_no_hit_of_a_flood_is_lost(tracer: Tracer) -> None:
 
 
 @pytest.mark.host
+def test_a_thread_keeps_its_id_to_its_last_switch(tracer: Tracer) -> None:
+    hits = tracer.json("-e", "sched:sched_switch", LOAD, "many_threads", 8).events("tracepoint")
+    assert "X" in {hit["args"]["prev_state"] for hit in hits}
+    assert all(hit["tid"] and hit["pid"] for hit in hits)
+
+
+@pytest.mark.host
 def test_fault_has_its_address(tracer: Tracer) -> None:
     trace = tracer.json("--no-syscalls", "-F", "all", sys.executable, "-c", TOUCH)
     start = int(trace.stdout)

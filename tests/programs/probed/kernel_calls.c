@@ -14,9 +14,11 @@ int main(void)
 					      .inherit = 1,
 					      .precise_ip = 2,
 					      .sample_max_stack = 9 };
+	/* On the stack, since a kernel probe cannot read a page that is not faulted in. */
+	char path[] = "/dev/null";
 
-	lseek(open("/dev/null", O_RDONLY), 0x100000002, SEEK_SET);
-	lseek(open("/dev/null", O_RDWR), -5, SEEK_END);
+	lseek(open(path, O_RDONLY), 0x100000002, SEEK_SET);
+	lseek(open(path, O_RDWR), -5, SEEK_END);
 	syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0);
 	return 0;
 }
