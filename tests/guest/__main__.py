@@ -1,15 +1,12 @@
 """The command line of scripts/guest."""
 
 import argparse
-import sys
 import tempfile
 from pathlib import Path
 
 from .catalog import GUESTS
 from .process import exit_with
-from .qemu import EmulatorFault, Limits, run_in_guest
-
-EMULATOR_RETRIES = 2
+from .qemu import Limits, run_in_guest
 
 
 def main() -> int:
@@ -27,17 +24,9 @@ def main() -> int:
     if not options.command:
         parser.error("name a command to run")
 
-    def boot() -> int:
-        limits = Limits(options.timeout, options.memory)
-        with tempfile.TemporaryDirectory(prefix="calltap-guest-") as scratch:
-            return run_in_guest(GUESTS[options.name], options.command, limits, Path(scratch))
-
-    for _ in range(EMULATOR_RETRIES):
-        try:
-            return boot()
-        except EmulatorFault:
-            print(f"\nguest: {options.name} hit a stale int3; booting it again", file=sys.stderr)
-    return boot()
+    limits = Limits(options.timeout, options.memory)
+    with tempfile.TemporaryDirectory(prefix="calltap-guest-") as scratch:
+        return run_in_guest(GUESTS[options.name], options.command, limits, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Booting a guest and following it to its end."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -21,10 +20,6 @@ from .sysroot import sysroot
 KERNEL_OPTIONS = "panic=-1 oops=panic loglevel=5 mitigations=off cryptomgr.notests"
 CONSOLE_TAIL_LINES = 60
 POLL_SECONDS = 0.05
-
-
-class EmulatorFault(RigError):
-    """QEMU ran a breakpoint that the guest's other CPU had just patched out of the kernel."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +48,8 @@ def run_in_guest(guest: Guest, command: Sequence[str], limits: Limits, scratch: 
         return int((results / "status").read_text())
 
     reason = "stopped before its command ended" if in_time else f"ran over {limits.seconds:g} s"
-    text = console.read_text(errors="replace")
-    kind = EmulatorFault if re.search(r"\bint3: 0000 ", text) else RigError
-    tail = text.splitlines()[-CONSOLE_TAIL_LINES:]
-    raise kind("\n".join([f"{guest.name} {reason}; the end of its console follows", *tail]))
+    tail = console.read_text(errors="replace").splitlines()[-CONSOLE_TAIL_LINES:]
+    raise RigError("\n".join([f"{guest.name} {reason}; the end of its console follows", *tail]))
 
 
 def _root(guest: Guest) -> Path:
@@ -73,7 +66,9 @@ def _machine(guest: Guest, limits: Limits) -> list[str]:
     return [
         f"qemu-system-{architecture.cpu}",
         *architecture.machine_options,
-        *("-accel", "tcg", "-smp", "2", "-m", str(limits.memory_mib)),
+        # With a thread for each CPU, one can go on running a breakpoint that the other has patched
+        # out of the kernel, and the guest then hangs or dies.
+        *("-accel", "tcg,thread=single", "-smp", "2", "-m", str(limits.memory_mib)),
         *("-nodefaults", "-nic", "none", "-display", "none", "-serial", "stdio", "-no-reboot"),
         *("-device", f"virtio-rng-{architecture.virtio_bus}"),
         *("-append", f"console={architecture.console} {KERNEL_OPTIONS}"),
