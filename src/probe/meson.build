@@ -13,6 +13,7 @@ core_sources += files(
   'operands.c',
   'operations.c',
   'parameter.c',
+  'repeats.c',
   'report_code.c',
   'report_values.c',
   'returns.c',

@@ -146,6 +146,8 @@ static struct error *find_spots(struct search *search)
 	default:
 		break;
 	}
+	if (search->spec.kind == ON_ENTRY)
+		add_repeated_entries(search);
 	keep_spots(search, begins_call);
 	if (!search->spots.size)
 		return failure(

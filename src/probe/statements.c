@@ -11,7 +11,7 @@ struct table {
 
 struct row {
 	uint64_t address;
-	int line;
+	int line, column;
 	const char *path;
 	bool is_statement, ends_prologue, ends_code;
 };
@@ -34,6 +34,7 @@ static struct row row_at(const struct table *table, size_t index)
 
 	dwarf_lineaddr(line, &row.address);
 	dwarf_lineno(line, &row.line);
+	dwarf_linecol(line, &row.column);
 	dwarf_linebeginstatement(line, &row.is_statement);
 	dwarf_lineprologueend(line, &row.ends_prologue);
 	dwarf_lineendsequence(line, &row.ends_code);
@@ -116,7 +117,7 @@ static void collect_row(const struct collector *collector, const struct function
 {
 	struct row row = row_at(table, index);
 	struct spot *entry = collector->entry;
-	struct statement statement = { row.line, row.address };
+	struct statement statement = { row.line, row.address, .column = row.column };
 
 	if (!row.is_statement ||
 	    !(entry ? is_same_file(die_source_file(&entry->copy.die), row.path)
@@ -185,33 +186,6 @@ static void collect_file(struct collector *collector)
 			functions_in_unit(&search, &unit);
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-/* A function's cold code may lie below its entry, but runs after it. */
-static int compare_statements(const void *left, const void *right)
-{
-	const struct statement *a = left, *b = right;
-
-	return COMPARE(a->line, b->line)
-		       ?: COMPARE(a->owner.entry, b->owner.entry)
-		       ?: COMPARE((uintptr_t)a->owner.die.addr, (uintptr_t)b->owner.die.addr)
-		       ?: COMPARE(a->address - a->owner.entry, b->address - b->owner.entry)
-		       ?: COMPARE(a->view, b->view);
-}
-
-static void keep_first_statements(struct buffer *statements)
-{
-	struct statement *kept = BUFFER_ELEMENTS(statements, struct statement);
-	size_t count = 0;
-
-	BUFFER_SORT(statements, struct statement, compare_statements);
-	BUFFER_FOR_EACH (const struct statement, each, statements)
-		if (!count || kept[count - 1].line != each->line ||
-		    kept[count - 1].owner.die.addr != each->owner.die.addr)
-			kept[count++] = *each;
-	statements->size = count * sizeof(*kept);
-}
-
 struct error *find_listings(const struct search *search, struct buffer *listings)
 {
 	struct collector collector = { search, listings };
@@ -225,7 +199,7 @@ struct error *find_listings(const struct search *search, struct buffer *listings
 			collect(&collector, &entry->copy);
 	}
 	BUFFER_FOR_EACH (struct listing, listing, listings)
-		keep_first_statements(&listing->statements);
+		keep_line_beginnings(&listing->statements);
 	if (listings->size)
 		return NULL;
 	if (search->spec.function || !image_dwarf(image))
@@ -239,6 +213,77 @@ void listings_deinit(struct buffer *listings)
 	BUFFER_FOR_EACH (struct listing, listing, listings)
 		buffer_deinit(&listing->statements);
 	buffer_deinit(listings);
+}
+
+static bool is_same_function(struct function_copy *a, struct function_copy *b)
+{
+	return die_origin(&a->die).addr == die_origin(&b->die).addr;
+}
+
+/* A mark may stand before the copy's code, on an instruction of the caller. */
+static bool is_further_entry(const struct search *search, struct function_copy *copy,
+			     uint64_t address)
+{
+	AUTO_BUFFER struct buffer copies = { 0 };
+	struct function_copy *holder = NULL;
+
+	inlined_at(&copy->outer, address, &copies);
+	BUFFER_FOR_EACH (struct function_copy, each, &copies) {
+		if (!is_same_function(each, copy))
+			continue;
+		if (each->entry == address)
+			return false;
+		holder = each;
+	}
+	if (holder)
+		return holder->die.addr == copy->die.addr;
+	BUFFER_FOR_EACH (struct spot, other, &search->spots)
+		if (other->copy.outer.addr == copy->outer.addr &&
+		    other->copy.die.addr != copy->die.addr && is_same_function(&other->copy, copy))
+			return false;
+	return true;
+}
+
+/* gcc marks each inlined call with a statement at the function's name. */
+static void find_repeated_entries(const struct search *search, struct spot entry,
+				  struct buffer *spots)
+{
+	struct function_copy *copy = &entry.copy;
+	struct table table = table_of(&copy->outer);
+	int line = (int)die_number(&copy->die, DW_AT_decl_line, 0);
+	int column = (int)die_number(&copy->die, DW_AT_decl_column, 0);
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t next = 0;
+	     column && (next = dwarf_ranges(&copy->outer, next, &base, &start, &end)) > 0;) {
+		struct row row;
+
+		for (size_t i = first_row_from(&table, start);
+		     (row = row_at(&table, i)).address < end; i++) {
+			if (!row.is_statement || row.line != line || row.column != column ||
+			    row.address == copy->entry || row.address == entry.address ||
+			    !is_same_file(row.path, die_source_file(&copy->die)) ||
+			    !is_further_entry(search, copy, row.address))
+				continue;
+			entry.address = row.address;
+			entry.view = i - first_row_from(&table, row.address);
+			entry.symbol = symbol_at(search->image->symbols, row.address);
+			if (entry.symbol)
+				BUFFER_PUSH(spots, entry);
+		}
+	}
+}
+
+void add_repeated_entries(struct search *search)
+{
+	AUTO_BUFFER struct buffer spots = { 0 };
+
+	BUFFER_FOR_EACH (struct spot, entry, &search->spots)
+		if (copy_is_inlined(&entry->copy) && !entry->copy.is_continuation &&
+		    function_marks_statements(&entry->copy.outer))
+			find_repeated_entries(search, *entry, &spots);
+	if (spots.size)
+		buffer_append(&search->spots, spots.bytes, spots.size);
 }
 
 int line_sharing_address(const struct statement *statement)

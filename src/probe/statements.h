@@ -8,6 +8,7 @@ struct statement {
 	uint64_t address, view;
 	/* The copy of the function in whose source the line is. */
 	struct function_copy owner;
+	int column;
 };
 
 /* The lines of one function, or of one file. */
@@ -18,7 +19,7 @@ struct listing {
 	const char *function;
 	/* What the spec's line numbers count from. */
 	int origin;
-	/* An array of struct statement: the first for each line and owner, by line. */
+	/* An array of struct statement: where each line begins in each owner, by line. */
 	struct buffer statements;
 };
 
@@ -27,9 +28,15 @@ struct error *find_listings(const struct search *search, struct buffer *listings
 void listings_deinit(struct buffer *listings);
 #define AUTO_LISTINGS __attribute__((cleanup(listings_deinit)))
 
+/* Adds the entries that an inlined copy has besides its first, as in an unrolled loop. */
+void add_repeated_entries(struct search *search);
+
 /* Appends the file's lines, as char *. */
 struct error *read_source(const struct image *image, const struct listing *listing,
 			  struct buffer *lines);
+
+/* repeats.c: leaves, of all the statements, those at which a line begins. */
+void keep_line_beginnings(struct buffer *statements);
 
 /* A later line of the same file that begins at that address too, or else an earlier one, or 0. */
 int line_sharing_address(const struct statement *statement);

@@ -223,12 +223,15 @@ bool parameters_wait_for_prologue(struct image *image, const struct spot *entry)
 		return false;
 
 	AUTO_SCENE struct scene scene;
-	bool has_any_in_frame = false;
+	bool may_move_any = false;
 	scene_init(&scene, image, entry);
 	BUFFER_FOR_EACH (struct variable, variable, &scene.variables) {
-		if (variable->is_parameter && variable_is_in_own_frame(&variable->die, &function))
-			has_any_in_frame = true;
+		/* The prologue moves a `register` parameter too. */
+		if (variable->is_parameter &&
+		    (variable_is_in_own_frame(&variable->die, &function) ||
+		     (first_register(variable->storage) && is_called_as_declared(&scene))))
+			may_move_any = true;
 	}
-	return has_any_in_frame &&
+	return may_move_any &&
 	       !(is_called_as_declared(&scene) && apply_convention(&scene, &places));
 }

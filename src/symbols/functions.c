@@ -133,23 +133,37 @@ void inlined_at(Dwarf_Die *outer, uint64_t address, struct buffer *copies)
 	find_inlined(outer, &(struct function_copy){ *outer, *outer }, address, 0, copies);
 }
 
-/* gcc records its options. LLVM describes the calls of a function only if it has optimized it. */
-bool function_is_optimized(Dwarf_Die *outer)
+/* NULL unless gcc has compiled it and recorded its options. */
+static const char *gcc_options(Dwarf_Die *outer)
 {
 	Dwarf_Die unit;
 	const char *producer =
 		dwarf_diecu(outer, &unit, NULL, NULL) ? die_string(&unit, DW_AT_producer) : NULL;
 
-	if (producer && !strncmp(producer, "GNU ", strlen("GNU ")) && strstr(producer, " -")) {
+	return producer && !strncmp(producer, "GNU ", strlen("GNU ")) ? strstr(producer, " -")
+								      : NULL;
+}
+
+/* LLVM describes the calls of a function only if it has optimized it. */
+bool function_is_optimized(Dwarf_Die *outer)
+{
+	const char *options = gcc_options(outer);
+
+	if (options) {
 		const char *level = "0";
 
-		while ((producer = strstr(producer, " -O")))
-			level = producer += strlen(" -O");
+		while ((options = strstr(options, " -O")))
+			level = options += strlen(" -O");
 		return *level != '0';
 	}
 	return dwarf_hasattr(outer, DW_AT_call_all_calls) ||
 	       dwarf_hasattr(outer, DW_AT_GNU_all_call_sites) ||
 	       dwarf_hasattr(outer, DW_AT_GNU_all_tail_call_sites);
+}
+
+bool function_marks_statements(Dwarf_Die *outer)
+{
+	return gcc_options(outer) && function_is_optimized(outer);
 }
 
 /* dwarf_decl_file() takes the file number 0 for none, which it is not from DWARF 5 on. */

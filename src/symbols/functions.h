@@ -36,5 +36,7 @@ bool function_at(const struct binary *binary, uint64_t address, struct function_
 void inlined_at(Dwarf_Die *outer, uint64_t address, struct buffer *copies);
 
 bool function_is_optimized(Dwarf_Die *outer);
+/* Whether its line table has a statement just where each of the source's begins. */
+bool function_marks_statements(Dwarf_Die *outer);
 /* The path of the source file that declares it, or "". */
 const char *die_source_file(Dwarf_Die *die);

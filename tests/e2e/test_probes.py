@@ -64,6 +64,24 @@ def test_a_line_that_shares_its_address(tracer: Tracer, tmp_path: Path) -> None:
                         trace.stderr)
 
 
+@COMPILERS
+@LEVELS
+def test_each_turn_of_an_unrolled_loop(tracer: Tracer, tmp_path: Path, compiler: str,
+                                       level: str) -> None:
+    binary = build(tmp_path / "repeated", compiler, "repeated.c", level)
+    assert len(probe(tracer, binary, marked("repeated.c", "turn"))) == 7
+
+
+@LEVELS
+def test_a_register_parameter_and_calls_inlined_in_a_loop(tracer: Tracer, tmp_path: Path,
+                                                          level: str) -> None:
+    binary = build(tmp_path / "repeated", "gcc", "repeated.c", level)
+    entry, *stores = probe(tracer, binary, "kept", "store")
+    assert entry == ("kept", {"first": 7})
+    assert len(stores) == 3
+    assert all(hit["value"] in (value, None) for value, (_, hit) in enumerate(stores, 7))
+
+
 def test_children_are_followed_and_other_copies_are_not(tracer: Tracer) -> None:
     assert read_line(tracer.spawn(PROBED, "busy")) == "running"
     trace = tracer.json("-x", PROBED, "--probe", "shared", PROBED, "children")
