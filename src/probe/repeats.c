@@ -102,7 +102,7 @@ void keep_line_beginnings(struct buffer *statements)
 	find_runs(&all, &runs);
 	BUFFER_FOR_EACH (struct run, run, &runs)
 		if (run->length)
-			BUFFER_PUSH(&by_line, run);
+			buffer_append(&by_line, &run, sizeof(struct run *));
 	BUFFER_SORT(&by_line, struct run *, compare_lines);
 	BUFFER_FOR_EACH (struct run *, each, &by_line) {
 		const struct run *run = *each;
