@@ -119,7 +119,7 @@ struct loading {
 	struct hook **hooks;
 };
 
-static int load_code(const struct hook *hook, const struct bpf_prog_load_opts *options)
+static int load_code(const struct hook *hook, struct bpf_prog_load_opts *options)
 {
 	return bpf_prog_load(kinds[hook->type].type, bpf_program__name(hook->source),
 			     "Dual BSD/GPL", code_at(&hook->code, 0), code_length(&hook->code),
