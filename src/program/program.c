@@ -20,7 +20,7 @@ void programs_add(struct programs *programs, const char *path)
 	BUFFER_PUSH(&programs->each, program);
 }
 
-static void read_prototype(const struct btf *btf, struct program_hook *hook)
+static void read_prototype(struct arena *arena, const struct btf *btf, struct program_hook *hook)
 {
 	int id = btf ? btf__find_by_name_kind(btf, hook->function, BTF_KIND_FUNC) : -1;
 	const struct btf_type *prototype =
@@ -28,6 +28,9 @@ static void read_prototype(const struct btf *btf, struct program_hook *hook)
 
 	hook->parameter_count = prototype ? btf_vlen(prototype) : -1;
 	hook->is_void = prototype && !prototype->type;
+	if (hook->parameter_count > 1)
+		hook->second_parameter = arena_format(
+			arena, "%s", btf__name_by_offset(btf, btf_params(prototype)[1].name_off));
 }
 
 static struct error *list_hooks(struct programs *programs, struct program *program,
@@ -44,7 +47,7 @@ static struct error *list_hooks(struct programs *programs, struct program *progr
 						bpf_program__section_name(function)),
 		};
 
-		read_prototype(bpf_object__btf(object), &hook);
+		read_prototype(&programs->arena, bpf_object__btf(object), &hook);
 		/* Such is a function with no section in an object that has no other. */
 		if (bpf_program__autoload(function) && strcmp(hook.section, ".text") != 0)
 			BUFFER_PUSH(&hooks, hook);

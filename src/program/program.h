@@ -24,6 +24,8 @@ struct program_hook {
 	/* -1 if the object does not say. */
 	int parameter_count;
 	bool is_void;
+	/* What the function calls the parameter that gets `err`, or NULL. */
+	const char *second_parameter;
 
 	/* For a syscall's hook, and its bit in `tables.syscall_hooks`. */
 	struct selection *calls;

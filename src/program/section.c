@@ -86,6 +86,11 @@ static struct error *count_fetched(struct program_hook *hook, const struct site 
 			named_count, MOST_FETCHED);
 	for (uint32_t i = 0; i < hook->site_count; i++)
 		most_given = MAX(most_given, sites[i].point.parameters->count);
+	if (most_given && hook->second_parameter && sites->point.parameters->count &&
+	    sites->point.parameters->fields->name && strcmp(hook->second_parameter, "err") != 0 &&
+	    !strcmp(hook->second_parameter, sites->point.parameters->fields->name->text))
+		return failure("%s() would get err as its '%s'; put `int err` after ctx",
+			       hook->function, hook->second_parameter);
 	if (hook->parameter_count < 0)
 		hook->fetched_count = MIN(most_given, MOST_FETCHED);
 	else

@@ -123,6 +123,8 @@ def hook(section: str, parameters: str = "", body: str = "") -> str:
     (hook(f"exec={SEEKER};func=seek file offset orig file->fd") + LICENSE, "too many arguments"),
     (hook(f"exec={SEEKER};func=seek offset", ", int err, long a, long b") + LICENSE,
      "hook() has too many arguments: it takes 2 after ctx and err, and the section names 1"),
+    (hook(f"exec={SEEKER};func=seek offset", ", long offset") + LICENSE,
+     "hook() would get err as its 'offset'; put `int err` after ctx"),
     (hook("sched:sched_switch", body="((void (*)(void))0x63740002)();") + LICENSE,
      "only a syscall's hook can call hide_syscall()"),
 ], ids=lambda value: "" if "\n" in value else value)

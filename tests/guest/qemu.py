@@ -63,12 +63,13 @@ def _root(guest: Guest) -> Path:
 
 def _machine(guest: Guest, limits: Limits) -> list[str]:
     architecture = guest.architecture
+    # x86 patches its kernel while the other CPU runs. With a thread for each, that CPU can go on
+    # running a breakpoint that is gone, and the guest then hangs or dies.
+    accelerator = "tcg,thread=single" if architecture.cpu == "x86_64" else "tcg"
     return [
         f"qemu-system-{architecture.cpu}",
         *architecture.machine_options,
-        # With a thread for each CPU, one can go on running a breakpoint that the other has patched
-        # out of the kernel, and the guest then hangs or dies.
-        *("-accel", "tcg,thread=single", "-smp", "2", "-m", str(limits.memory_mib)),
+        *("-accel", accelerator, "-smp", "2", "-m", str(limits.memory_mib)),
         *("-nodefaults", "-nic", "none", "-display", "none", "-serial", "stdio", "-no-reboot"),
         *("-device", f"virtio-rng-{architecture.virtio_bus}"),
         *("-append", f"console={architecture.console} {KERNEL_OPTIONS}"),
