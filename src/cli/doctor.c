@@ -7,9 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "live/hooks.h"
+#include "tracepoint/tracefs.h"
 
 static void report(const char *verdict, const char *topic, const char *finding)
 {
@@ -91,6 +93,24 @@ static void check_spool(void)
 	prefer("spool", is_usable, room, lack);
 }
 
+static void check_other_events(void)
+{
+	AUTO_CLOSE int events = -1;
+	AUTO_FREE char *clang = NULL;
+	struct error *error = tracefs_open(&events);
+
+	prefer("tracepoints", !error, "tracefs can be read", error ? error->message : NULL);
+	error_destroy(error);
+	prefer("uprobes", !access("/sys/bus/event_source/devices/uprobe", F_OK),
+	       "programs and libraries can be probed",
+	       "programs cannot be probed; boot a kernel with CONFIG_UPROBE_EVENTS=y");
+	prefer("kprobes", !access("/sys/bus/event_source/devices/kprobe", F_OK),
+	       "the kernel can be probed",
+	       "the kernel cannot be probed; boot one with CONFIG_KPROBE_EVENTS=y");
+	prefer("clang", !find_executable("clang", &clang), "-e prog.c can be compiled",
+	       "-e prog.c needs it, though prog.o does not; install clang");
+}
+
 int doctor_main(int argc, char **argv)
 {
 	struct utsname system;
@@ -111,5 +131,6 @@ int doctor_main(int argc, char **argv)
 	check_spool();
 	prefer("priority", raise_priority(), "rings are drained at real-time priority",
 	       "real-time priority is refused, so busy tasks are slowed more; allow CAP_SYS_NICE");
+	check_other_events();
 	return can_trace ? 0 : STATUS_FAILURE;
 }

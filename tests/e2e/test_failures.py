@@ -103,7 +103,7 @@ def test_no_btf(tracer: Tracer) -> None:
 def test_doctor(tracer: Tracer) -> None:
     done = run([CALLTAP, "doctor"])
     assert (done.returncode, done.stderr) == (0, "")
-    assert "ok      programs" in done.stdout
+    assert "ok      programs" in done.stdout and "ok      tracepoints" in done.stdout
 
 
 @pytest.mark.host
