@@ -52,10 +52,10 @@ def test_filtered_calls_do_not_take_their_paths_with_them(tracer: Tracer) -> Non
 
 def test_duration(tracer: Tracer) -> None:
     lines = tracer.text("--duration", "250", "-e", "%clock,*sleep", "sh", "-c",
-                        "sleep 0.001; sleep 0.3").lines()
+                        "sleep 0.001; sleep 0.375").lines()
     calls = [line for line in lines if line.body[0] not in "+-"]
     assert all(call.duration and call.duration >= 250 for call in calls)
-    assert any("tv_nsec: 300000000" in call.body for call in calls)
+    assert any("tv_nsec: 375000000" in call.body for call in calls)
 
 
 def test_times(tracer: Tracer) -> None:
