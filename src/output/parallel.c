@@ -45,6 +45,12 @@ struct parallel_format {
 	bool is_ending;
 };
 
+/* Each batch that has been used keeps its memory, so fewer writers go round fewer. */
+static struct batch *batch_at(struct parallel_format *parallel, uint64_t number)
+{
+	return &parallel->batches[number % (BATCHES_EACH * (uint64_t)parallel->writer_count + 1)];
+}
+
 /* Call it with the lock held. It lets go of that while it works. */
 static void write_batch_or_wait(const struct line_writer *writer)
 {
@@ -55,7 +61,7 @@ static void write_batch_or_wait(const struct line_writer *writer)
 		return;
 	}
 
-	struct batch *batch = &parallel->batches[parallel->taken++ % BATCH_COUNT];
+	struct batch *batch = batch_at(parallel, parallel->taken++);
 	/* A copy, so that threads share no cache line that they write. */
 	struct buffer lines = batch->lines;
 
@@ -89,10 +95,10 @@ static void exchange_batches(struct parallel_format *parallel, uint64_t most_lef
 			     struct buffer *out)
 {
 	pthread_mutex_lock(&parallel->lock);
-	parallel->filled += parallel->batches[parallel->filled % BATCH_COUNT].events.size > 0;
+	parallel->filled += batch_at(parallel, parallel->filled)->events.size > 0;
 	pthread_cond_broadcast(&parallel->changed);
 	while (parallel->filled - parallel->given > most_left) {
-		struct batch *oldest = &parallel->batches[parallel->given % BATCH_COUNT];
+		struct batch *oldest = batch_at(parallel, parallel->given);
 
 		if (!oldest->is_written) {
 			write_batch_or_wait(&parallel->writers[0]);
@@ -122,7 +128,7 @@ static void write_event(struct format *format, const struct event *event, struct
 		return;
 	}
 
-	struct buffer *events = &parallel->batches[parallel->filled % BATCH_COUNT].events;
+	struct buffer *events = &batch_at(parallel, parallel->filled)->events;
 
 	BUFFER_PUSH(events, *event);
 	memcpy(buffer_reserve(events, event->size + sizeof(uint64_t)), event->record, event->size);
