@@ -26,6 +26,7 @@ POLL_SECONDS = 0.05
 class Limits:
     seconds: float
     memory_mib: int
+    has_parallel_cpus: bool
 
 
 def run_in_guest(guest: Guest, command: Sequence[str], limits: Limits, scratch: Path) -> int:
@@ -65,7 +66,8 @@ def _machine(guest: Guest, limits: Limits) -> list[str]:
     architecture = guest.architecture
     # x86 patches its kernel while the other CPU runs. With a thread for each, that CPU can go on
     # running a breakpoint that is gone, and the guest then hangs or dies.
-    accelerator = "tcg,thread=single" if architecture.cpu == "x86_64" else "tcg"
+    is_parallel = limits.has_parallel_cpus or architecture.cpu != "x86_64"
+    accelerator = "tcg" if is_parallel else "tcg,thread=single"
     return [
         f"qemu-system-{architecture.cpu}",
         *architecture.machine_options,
