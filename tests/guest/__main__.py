@@ -18,15 +18,15 @@ def main() -> int:
                         help="limit on the boot and the command together (default: %(default)s)")
     parser.add_argument("--memory", type=int, default=2048, metavar="MIB",
                         help="the guest's memory, which also holds /tmp (default: %(default)s)")
-    parser.add_argument("--parallel", action="store_true",
-                        help="run an x86-64 guest's two CPUs at once, rather than in turn")
+    parser.add_argument("--cpus", type=int, default=2, metavar="N",
+                        help="the guest's CPUs (default: %(default)s)")
     parser.add_argument("name", choices=GUESTS, metavar="NAME", help=", ".join(GUESTS))
     parser.add_argument("command", nargs=argparse.REMAINDER, metavar="COMMAND...")
     options = parser.parse_args()
     if not options.command:
         parser.error("name a command to run")
 
-    limits = Limits(options.timeout, options.memory, options.parallel)
+    limits = Limits(options.timeout, options.memory, options.cpus)
     with tempfile.TemporaryDirectory(prefix="calltap-guest-") as scratch:
         return run_in_guest(GUESTS[options.name], options.command, limits, Path(scratch))
 

@@ -26,7 +26,7 @@ POLL_SECONDS = 0.05
 class Limits:
     seconds: float
     memory_mib: int
-    has_parallel_cpus: bool
+    cpus: int
 
 
 def run_in_guest(guest: Guest, command: Sequence[str], limits: Limits, scratch: Path) -> int:
@@ -66,12 +66,11 @@ def _machine(guest: Guest, limits: Limits) -> list[str]:
     architecture = guest.architecture
     # x86 patches its kernel while the other CPU runs. With a thread for each, that CPU can go on
     # running a breakpoint that is gone, and the guest then hangs or dies.
-    is_parallel = limits.has_parallel_cpus or architecture.cpu != "x86_64"
-    accelerator = "tcg" if is_parallel else "tcg,thread=single"
+    accelerator = "tcg,thread=single" if architecture.cpu == "x86_64" else "tcg"
     return [
         f"qemu-system-{architecture.cpu}",
         *architecture.machine_options,
-        *("-accel", accelerator, "-smp", "2", "-m", str(limits.memory_mib)),
+        *("-accel", accelerator, "-smp", str(limits.cpus), "-m", str(limits.memory_mib)),
         *("-nodefaults", "-nic", "none", "-display", "none", "-serial", "stdio", "-no-reboot"),
         *("-device", f"virtio-rng-{architecture.virtio_bus}"),
         *("-append", f"console={architecture.console} {KERNEL_OPTIONS}"),
