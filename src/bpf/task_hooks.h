@@ -157,9 +157,12 @@ INLINE void report_end(struct task_struct *task, struct task_state *state)
 	struct exit_record record = { .head.kind = RECORD_EXIT };
 	const struct signal_struct *signal = task->signal;
 	bool is_group_exit = signal->flags & SIGNAL_GROUP_EXIT;
+	/* A thread that joins it may be woken before this hook, and have ended the process. */
+	bool is_killed_alone = task->exit_code == SIGSYS &&
+			       !(is_group_exit && (signal->group_exit_code & 0x7f) == SIGSYS);
 
 	record.status = task->exit_code;
-	if (record.status == SIGSYS && !is_group_exit && state->stage == STAGE_IDLE)
+	if (is_killed_alone && state->stage == STAGE_IDLE)
 		recover_killed_call(task, state);
 	flush_unfinished_call(state);
 	if (state->stage == STAGE_SENT)
@@ -167,7 +170,7 @@ INLINE void report_end(struct task_struct *task, struct task_state *state)
 	if (state->kernel_tid != (__u32)task->pid)
 		renumber(state);
 
-	if (is_group_exit) {
+	if (is_group_exit && !is_killed_alone) {
 		record.status = signal->group_exit_code;
 	} else if (signal->group_exec_task && task->pid == task->tgid) {
 		record.head.flags |= EXIT_SUPERSEDED;
