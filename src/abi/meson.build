@@ -2,6 +2,7 @@ core_sources += files(
   'abi.c',
   'abi_set.c',
   'builtin.c',
+  'event_list.c',
   'lexer.c',
   'parse_attributes.c',
   'parse_constants.c',

@@ -2,9 +2,10 @@
 
 #include <fnmatch.h>
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "abi/event_list.h"
 #include "base/suggest.h"
 
 static uint32_t class_called(const char *name)
@@ -94,28 +95,30 @@ struct error *selection_add_item(struct selection *selection, struct abi_set *se
 	return has_matched ? NULL : explain_no_match(set, item);
 }
 
+struct error *selection_add_word(struct selection *selection, struct abi_set *set, const char *word,
+				 bool is_negated)
+{
+	if (is_negated && !selection->has_list)
+		TRY(selection_add_item(selection, set, "all", true));
+	selection->has_list = true;
+	return selection_add_item(selection, set, word, !is_negated);
+}
+
+struct selector {
+	struct selection *selection;
+	struct abi_set *set;
+};
+
+static struct error *select_word(void *context, const char *word, bool is_negated)
+{
+	const struct selector *selector = context;
+
+	return selection_add_word(selector->selection, selector->set, word, is_negated);
+}
+
 struct error *selection_add(struct selection *selection, struct abi_set *set, const char *list)
 {
-	static const char habit[] = "trace=", separators[] = ", \t\r\n";
-	AUTO_FREE char *copy = format_string("%s", list);
-	char *rest = copy + (strncmp(copy, habit, strlen(habit)) ? 0 : strlen(habit)), *item;
-	bool is_negated = false, has_item = false;
+	struct selector selector = { selection, set };
 
-	TRY(abi_set_wait(set));
-	while ((item = strtok_r(rest, separators, &rest))) {
-		/* In double quotes, a shell keeps the backslash that protects `!`. */
-		size_t marks = strspn(item, "\\!");
-
-		is_negated |= memchr(item, '!', marks) != NULL;
-		item += marks;
-		if (!*item)
-			continue;
-		if (is_negated && !selection->has_list)
-			apply(selection, set, &(struct pattern){ "all" }, true);
-		selection->has_list = has_item = true;
-		TRY(selection_add_item(selection, set, item, !is_negated));
-	}
-	return has_item ? NULL
-			: usage_error(
-				  "-e needs a list such as 'openat,%%network' (see: calltap list)");
+	return read_event_list(list, &(struct event_list_reader){ select_word, NULL, &selector });
 }

@@ -14,6 +14,9 @@ struct selection {
 
 /* Adds names, globs and classes, separated by commas. After a `!` they are taken away instead. */
 struct error *selection_add(struct selection *selection, struct abi_set *set, const char *list);
+/* One word of such a list. */
+struct error *selection_add_word(struct selection *selection, struct abi_set *set, const char *word,
+				 bool is_negated);
 
 /* Adds or takes away one name, number, glob, class or /regex. It leaves `has_list` alone. */
 struct error *selection_add_item(struct selection *selection, struct abi_set *set, const char *item,

@@ -1,4 +1,5 @@
 /* What to trace. */
+#include "abi/event_list.h"
 #include "base/memory.h"
 #include "cli/recordings.h"
 #include "cli/values.h"
@@ -8,9 +9,10 @@ static const char fault_kinds[] = "maj|min|all";
 
 /* What is no syscall may be another kind of event, named as a trace shows it or as perf takes it.
  */
-static struct error *add_syscalls(struct options *options, const char *item, const char *name)
+static struct error *add_syscalls(struct options *options, const char *name, bool is_negated)
 {
-	struct error *error = selection_add(&options->live.selection, options->live.abis, item);
+	struct error *error =
+		selection_add_word(&options->live.selection, options->live.abis, name, is_negated);
 	const char *tracepoint = error ? tracepoint_called(name, &options->memory) : NULL;
 
 	if (!error || (!tracepoint && !is_fault_name(name)))
@@ -22,42 +24,27 @@ static struct error *add_syscalls(struct options *options, const char *item, con
 	return usage_error("'%s' is no syscall; page faults are traced with -F %.3s", name, name);
 }
 
-static struct error *add_word(struct options *options, const char *word, bool *is_negated)
+static struct error *add_word(void *context, const char *word, bool is_negated)
 {
-	/* In double quotes, a shell keeps the backslash that protects `!`. */
-	size_t marks = strspn(word, "\\!");
+	struct options *options = context;
 
-	*is_negated |= memchr(word, '!', marks) != NULL;
-	if (!word[marks])
-		return NULL;
+	options->names_events |= !is_negated;
+	if (!strchr(word, ':') && !replay_has_point(options->replay, word))
+		return add_syscalls(options, word, is_negated);
 
-	AUTO_FREE char *item = format_string("%s%s", *is_negated ? "!" : "", word + marks);
-	options->names_events |= !*is_negated;
-	if (!strchr(item, ':') && !replay_has_point(options->replay, word + marks))
-		return add_syscalls(options, item, word + marks);
-
-	const char *kept = arena_copy(&options->memory, item, strlen(item) + 1);
+	const char *kept = arena_format(&options->memory, "%s%s", is_negated ? "!" : "", word);
 	BUFFER_PUSH(&options->tracepoints, kept);
 	return NULL;
 }
 
+static bool take_file(void *options, const char *text)
+{
+	return take_program(options, text);
+}
+
 static struct error *add_events(struct options *options, const char *value)
 {
-	static const char habit[] = "trace=";
-	AUTO_FREE char *list = format_string(
-		"%s", value + (strncmp(value, habit, strlen(habit)) ? 0 : strlen(habit)));
-	bool is_negated = false;
-
-	if (!list[strspn(list, "\\!, \t\r\n")])
-		return usage_error(
-			"-e needs a list such as 'openat,%%network' (see: calltap list)");
-	if (take_program(options, list))
-		return NULL;
-	for (char *rest = list, *item; (item = strtok_r(rest, ",", &rest));)
-		if (!take_program(options, item))
-			for (char *word; (word = strtok_r(item, " \t\r\n", &item));)
-				TRY(add_word(options, word, &is_negated));
-	return NULL;
+	return read_event_list(value, &(struct event_list_reader){ add_word, take_file, options });
 }
 
 static struct error *add_faults(struct options *options, const char *value)
