@@ -84,10 +84,14 @@ uint64_t programs_count_skips(const struct live_config *config)
 
 void programs_detach(const struct live_config *config)
 {
-	FOR_EACH_PROGRAM (program, &config->programs) {
-		FOR_EACH_HOOK (hook, program) {
-			bpf_link__destroy(hook->link);
-			hook->link = NULL;
+	const struct buffer *programs = &config->programs.each;
+
+	for (size_t index = BUFFER_COUNT(programs, struct program); index-- > 0;) {
+		const struct program *program = &BUFFER_ELEMENTS(programs, struct program)[index];
+
+		for (size_t i = program->hook_count; i-- > 0;) {
+			bpf_link__destroy(program->hooks[i].link);
+			program->hooks[i].link = NULL;
 		}
 	}
 }

@@ -7,6 +7,8 @@
 struct error *programs_start(struct hooks *hooks, const struct live_config *config);
 /* How often the kernel has skipped a hook since the last time that this was asked. */
 uint64_t programs_count_skips(const struct live_config *config);
+/* After hooks_detach(): the kernel waits for RCU unless the last hook on a tracepoint goes first.
+ */
 void programs_detach(const struct live_config *config);
 /* Puts their maps and globals, as events. */
 void programs_report(const struct hooks *hooks, const struct live_config *config,

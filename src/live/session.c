@@ -139,8 +139,8 @@ static void stop_capture(struct session *session)
 	session->is_capturing = false;
 	__atomic_store_n(&session->hooks.control->is_enabled, false, __ATOMIC_RELEASE);
 	count_skips(session);
-	programs_detach(session->config);
 	hooks_detach(&session->hooks);
+	programs_detach(session->config);
 	holder_stop(&session->holder);
 	latch_set(session->writer.finish);
 }
