@@ -1,7 +1,6 @@
 #include "live/kernel_types.h"
 
 #include <stdint.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -56,38 +55,22 @@ static uint32_t copy_type(struct copier *copier, uint32_t id)
 	return copier->new_ids[id];
 }
 
-/* NULL for any other kind of type. */
-static const char *struct_name(const struct btf *btf, uint32_t id)
+bool write_needed_types(const struct type_index *kernel, const struct btf *object, int fd)
 {
-	const struct btf_type *type = btf__type_by_id(btf, id);
-
-	return btf_is_struct(type) && type->name_off ? btf__name_by_offset(btf, type->name_off)
-						     : NULL;
-}
-
-static int compare_names(const void *left, const void *right)
-{
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-bool write_needed_types(const struct btf *kernel, const struct btf *object, int fd)
-{
-	AUTO_FREE const char **names = allocate(btf__type_cnt(object) * sizeof(*names));
-	AUTO_FREE uint32_t *new_ids = allocate(btf__type_cnt(kernel) * sizeof(*new_ids));
-	struct copier copier = { kernel, btf__new_empty(), new_ids };
-	size_t count = 0;
+	AUTO_FREE uint32_t *new_ids = allocate(btf__type_cnt(kernel->btf) * sizeof(*new_ids));
+	struct copier copier = { kernel->btf, btf__new_empty(), new_ids };
 	uint32_t size;
 
 	if (!copier.to)
 		return false;
-	for (uint32_t id = 1; id < btf__type_cnt(object); id++)
-		count += (names[count] = struct_name(object, id)) != NULL;
-	qsort(names, count, sizeof(*names), compare_names);
-	for (uint32_t id = 1, end = btf__type_cnt(kernel); id < end; id++) {
-		const char *name = struct_name(kernel, id);
+	for (uint32_t id = 1; id < btf__type_cnt(object); id++) {
+		const struct btf_type *type = btf__type_by_id(object, id);
+		const char *name =
+			btf_is_struct(type) ? btf__name_by_offset(object, type->name_off) : "";
 
-		if (name && bsearch(&name, names, count, sizeof(*names), compare_names))
-			copy_type(&copier, id);
+		for (const struct named_type *same = type_index_struct(kernel, name); same;
+		     same = same->namesake)
+			copy_type(&copier, same->id);
 	}
 
 	const void *bytes = btf__raw_data(copier.to, &size);

@@ -4,8 +4,9 @@
  */
 #pragma once
 
-#include <bpf/btf.h>
 #include <stdbool.h>
 
+#include "live/type_index.h"
+
 /* Writes the kernel's structs that `object` also has, without what they point to. */
-bool write_needed_types(const struct btf *kernel, const struct btf *object, int fd);
+bool write_needed_types(const struct type_index *kernel, const struct btf *object, int fd);

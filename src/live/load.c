@@ -21,7 +21,7 @@ struct loader {
 	struct hooks *hooks;
 	const struct live_config *config;
 	const struct drainers *drainers;
-	struct btf *kernel_types;
+	struct type_index kernel_types;
 	struct verifier verifier;
 	/* What to say of each rejected handler, if the rest is then accepted. */
 	char *warnings[HANDLER_COUNT];
@@ -192,7 +192,8 @@ static struct error *prepare_object(struct loader *loader)
 	capture_bpf__destroy(hooks->object);
 	hooks->object = open_object(hooks, types);
 	if (!hooks->object ||
-	    !write_needed_types(loader->kernel_types, bpf_object__btf(hooks->object->obj), types) ||
+	    !write_needed_types(&loader->kernel_types, bpf_object__btf(hooks->object->obj),
+				types) ||
 	    configure(loader, hooks->object) || capture_bpf__load(hooks->object))
 		return failure(
 			"cannot load the BPF programs: %m (details: -v; see: calltap doctor)");
@@ -208,7 +209,7 @@ static struct error *load_until_accepted(struct loader *loader)
 		TRY(prepare_object(loader));
 
 		const struct hook *rejected =
-			verifier_load(&loader->verifier, loader->kernel_types);
+			verifier_load(&loader->verifier, &loader->kernel_types);
 		if (!rejected)
 			return NULL;
 		TRY(recover(loader, rejected));
@@ -232,7 +233,7 @@ static struct error *load_object(struct loader *loader)
 			say("%s", loader->warnings[i]);
 		free(loader->warnings[i]);
 	}
-	btf__free(loader->kernel_types);
+	type_index_deinit(&loader->kernel_types);
 	return error;
 }
 

@@ -20,6 +20,7 @@ live_sources += files(
   'spool.c',
   'support.c',
   'targets.c',
+  'type_index.c',
   'verifier.c',
   'writer.c',
 )

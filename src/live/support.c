@@ -81,52 +81,52 @@ struct error *check_btf(void)
 	return NULL;
 }
 
-static bool has_member(const struct btf *btf, const struct btf_type *type, const char *name)
+static bool has_member(const struct btf *btf, uint32_t id, const char *name)
 {
+	const struct btf_type *type = btf__type_by_id(btf, id);
+
 	for (int i = 0; i < btf_vlen(type); i++)
 		if (!strcmp(btf__name_by_offset(btf, btf_members(type)[i].name_off), name))
 			return true;
 	return false;
 }
 
-/* The typedef is of a pointer to a function, whose first parameter is not the tracepoint's. */
-static int tracepoint_arguments(const struct btf *btf, const struct btf_type *type)
+static uint32_t tracepoint_called(const struct type_index *types, const char *name)
 {
-	return btf_vlen(btf__type_by_id(btf, btf__type_by_id(btf, type->type)->type)) - 1;
+	return type_index_hook(types, "btf_trace_", name);
 }
 
-/* Returns whether the kernel guards against recursion for each task, rather than for each CPU. */
-static bool search_btf(const struct btf *btf, struct kernel_support *support)
+/* The typedef is of a pointer to a function, whose first parameter is not the tracepoint's. */
+static int tracepoint_arguments(const struct type_index *types, const char *name)
 {
-	bool has_guard_per_task = false;
+	uint32_t id = tracepoint_called(types, name);
+	const struct btf_type *type = btf__type_by_id(types->btf, id);
 
-	for (uint32_t id = 1, end = btf__type_cnt(btf); id < end; id++) {
-		const struct btf_type *type = btf__type_by_id(btf, id);
+	while (id && !btf_is_func_proto(type))
+		type = btf__type_by_id(types->btf, type->type);
+	return btf_vlen(type) - 1;
+}
 
-		if (!btf_is_func(type) && !btf_is_typedef(type) && !btf_is_struct(type))
-			continue;
+static uint32_t struct_called(const struct type_index *types, const char *name)
+{
+	const struct named_type *found = type_index_struct(types, name);
 
-		const char *name = btf__name_by_offset(btf, type->name_off);
-		if (btf_is_struct(type) && !strcmp(name, "timespec64"))
-			support->word_struct = id;
-		if (btf_is_struct(type) && !strcmp(name, "timezone"))
-			support->int_struct = id;
-		if (name[0] != 'b')
-			continue;
-		if (!strcmp(name, "bpf_rdonly_cast"))
-			support->cast_function = id;
-		support->has_uprobe_multi |= !strcmp(name, "bpf_uprobe_multi_link");
-		support->has_exec_tracepoint |= !strcmp(name, "btf_trace_sched_prepare_exec");
-		if (!strcmp(name, "btf_trace_io_uring_submit_sqe"))
-			support->submission_tracepoint = "io_uring_submit_sqe";
-		if (!strcmp(name, "btf_trace_io_uring_submit_req"))
-			support->submission_tracepoint = "io_uring_submit_req";
-		if (!strcmp(name, "btf_trace_io_uring_complete"))
-			support->is_cqe_in_arguments = tracepoint_arguments(btf, type) > 3;
-		if (!strcmp(name, "bpf_run_ctx"))
-			has_guard_per_task |= has_member(btf, type, "prog");
-	}
-	return has_guard_per_task;
+	return found ? found->id : 0;
+}
+
+static void ask_types(const struct type_index *types, struct kernel_support *support)
+{
+	static const char *const submissions[] = { "io_uring_submit_sqe", "io_uring_submit_req" };
+
+	support->word_struct = struct_called(types, "timespec64");
+	support->int_struct = struct_called(types, "timezone");
+	support->cast_function = type_index_hook(types, "bpf_", "rdonly_cast");
+	support->has_uprobe_multi = struct_called(types, "bpf_uprobe_multi_link");
+	support->has_exec_tracepoint = tracepoint_called(types, "sched_prepare_exec");
+	support->is_cqe_in_arguments = tracepoint_arguments(types, "io_uring_complete") > 3;
+	for (size_t i = 0; i < COUNT_OF(submissions); i++)
+		if (tracepoint_called(types, submissions[i]))
+			support->submission_tracepoint = submissions[i];
 }
 
 /* Reading the file takes a call for each page. From Linux 6.16 on it can be mapped. */
@@ -144,9 +144,9 @@ static struct btf *read_kernel_types(void)
 	return btf;
 }
 
-struct error *probe_kernel(struct kernel_support *support, struct btf **types)
+struct error *probe_kernel(struct kernel_support *support, struct type_index *types)
 {
-	struct btf *btf = *types = read_kernel_types();
+	struct btf *btf = read_kernel_types();
 
 	if (!btf)
 		return failure(
@@ -154,10 +154,13 @@ struct error *probe_kernel(struct kernel_support *support, struct btf **types)
 			"libbpf, upgrade libbpf",
 			btf_path);
 	*support = (struct kernel_support){ .has_jit = has_jit() };
+	type_index_init(types, btf);
+	ask_types(types, support);
 
 	/* Hooks became preemptible when they became able to sleep. */
 	bool is_preemptible = is_accepted(clear_result, BPF_F_SLEEPABLE);
-	bool has_guard_per_task = search_btf(btf, support);
+	/* The guard against recursion is otherwise for each CPU. */
+	bool has_guard_per_task = has_member(btf, struct_called(types, "bpf_run_ctx"), "prog");
 
 	support->has_sleepable_hooks = is_preemptible && has_guard_per_task;
 	support->skips_raw_hooks = is_preemptible && !has_guard_per_task;

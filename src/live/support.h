@@ -1,11 +1,11 @@
 /* What this kernel and this user allow. */
 #pragma once
 
-#include <bpf/btf.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
+#include "live/type_index.h"
 
 struct kernel_support {
 	/* Syscall hooks may sleep, so they can read a page that is not yet faulted in. */
@@ -26,5 +26,5 @@ struct kernel_support {
 
 struct error *check_privilege(void);
 struct error *check_btf(void);
-/* Needs both of those. Gives the kernel's BTF too, for the caller to free. */
-struct error *probe_kernel(struct kernel_support *support, struct btf **types);
+/* Needs both of those. Fills in `types` too, which the caller zeroes first and deinits after. */
+struct error *probe_kernel(struct kernel_support *support, struct type_index *types);

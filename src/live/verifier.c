@@ -89,33 +89,9 @@ void verifier_deinit(struct verifier *verifier)
 	libbpf_unregister_prog_handler(verifier->handler);
 }
 
-static void match_target(struct hook *hook, const char *name, uint32_t id)
-{
-	const char *prefix = kinds[hook->type].type_prefix;
-
-	if (prefix && !strncmp(name, prefix, strlen(prefix)) &&
-	    !strcmp(name + strlen(prefix), hook->target))
-		hook->target_type = id;
-}
-
-/* In one pass, since the kernel has some 150,000 types. */
-static void find_targets(struct hook *const *hooks, size_t count, const struct btf *kernel)
-{
-	for (uint32_t id = 1, end = btf__type_cnt(kernel); id < end; id++) {
-		const struct btf_type *type = btf__type_by_id(kernel, id);
-		const char *name = btf_is_typedef(type) || btf_is_func(type)
-					   ? btf__name_by_offset(kernel, type->name_off)
-					   : "";
-
-		if (name[0] == 'b' && (!strncmp(name, "btf_trace_", strlen("btf_trace_")) ||
-				       !strncmp(name, "bpf_iter_", strlen("bpf_iter_"))))
-			for (size_t i = 0; i < count; i++)
-				match_target(hooks[i], name, id);
-	}
-}
-
 struct loading {
 	const struct verifier *verifier;
+	const struct type_index *kernel;
 	struct hook **hooks;
 };
 
@@ -133,9 +109,11 @@ static void load_hook(void *argument, size_t index)
 	struct hook *hook = loading->hooks[index];
 	const struct hook_kind *kind = &kinds[hook->type];
 	LIBBPF_OPTS(bpf_prog_load_opts, options, .expected_attach_type = kind->attach_type,
-		    .attach_btf_id = hook->target_type,
 		    .prog_flags = kind->sleeps || hook->may_sleep ? BPF_F_SLEEPABLE : 0);
 
+	if (kind->type_prefix)
+		options.attach_btf_id =
+			type_index_hook(loading->kernel, kind->type_prefix, hook->target);
 	if (hook->type == USER_PROBE && support->has_uprobe_multi)
 		options.expected_attach_type = (int)ATTACH_UPROBE_MULTI;
 	bind_casts(&hook->code, support);
@@ -160,7 +138,7 @@ static int compare_lengths(const void *left, const void *right)
 	       (int)code_length(&(*(struct hook *const *)left)->code);
 }
 
-struct hook *verifier_load(struct verifier *verifier, const struct btf *kernel)
+struct hook *verifier_load(struct verifier *verifier, const struct type_index *kernel)
 {
 	AUTO_FREE struct hook **wanted = allocate(verifier->count * sizeof(struct hook *));
 	size_t count = 0;
@@ -169,8 +147,8 @@ struct hook *verifier_load(struct verifier *verifier, const struct btf *kernel)
 		if (verifier->hooks[i].is_wanted)
 			wanted[count++] = &verifier->hooks[i];
 	qsort(wanted, count, sizeof(struct hook *), compare_lengths);
-	find_targets(wanted, count, kernel);
-	run_side_by_side(load_hook, &(struct loading){ verifier, wanted }, count, MOST_THREADS);
+	run_side_by_side(load_hook, &(struct loading){ verifier, kernel, wanted }, count,
+			 MOST_THREADS);
 	for (size_t i = 0; i < verifier->count; i++)
 		if (verifier->hooks[i].is_wanted && !verifier->hooks[i].program)
 			return &verifier->hooks[i];

@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
 #include "live/support.h"
@@ -36,7 +35,7 @@ struct hook {
 	char *log;
 
 	struct code code;
-	uint32_t own_type, target_type;
+	uint32_t own_type;
 };
 
 struct verifier {
@@ -52,7 +51,7 @@ void verifier_init(struct verifier *verifier, struct hook *hooks, size_t count,
 		   const struct kernel_support *support);
 void verifier_deinit(struct verifier *verifier);
 /* Returns the first hook that was not accepted, or NULL. */
-struct hook *verifier_load(struct verifier *verifier, const struct btf *kernel);
+struct hook *verifier_load(struct verifier *verifier, const struct type_index *kernel);
 
 /* Turns the stand-ins for bpf_rdonly_cast() into calls of it. */
 void bind_casts(struct code *code, const struct kernel_support *support);
