@@ -15,6 +15,29 @@ INLINE const struct op *plan_op(__u32 index)
 	return &plan_ops[index % MOST_OPS];
 }
 
+/* As much as a data buffer shows by default. */
+struct short_read {
+	__u64 words[4];
+};
+
+/*
+ * A hardened kernel checks any destination but the stack, which doubles the cost of a short copy.
+ * It has a frame of its own to keep its callers' small. A global function may not even name a
+ * helper that sleeps, where hooks cannot.
+ */
+static __attribute__((noinline)) long read_by_way_of_stack(struct short_read *to, __u64 size,
+							   __u64 address)
+{
+	struct short_read bounce = { 0 };
+
+	CLAMP(size, sizeof(bounce));
+	if (settings.can_sleep ? bpf_copy_from_user(&bounce, size, (void *)address)
+			       : bpf_probe_read_user(&bounce, size, (void *)address))
+		return -1;
+	*to = bounce;
+	return 0;
+}
+
 INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 address)
 {
 	if (run->other_task)
@@ -25,6 +48,8 @@ INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 addre
 					     run->submission + (address % SUBMISSION_SIZE));
 	if (run->hit && run->capture->space == SPACE_KERNEL)
 		return bpf_probe_read_kernel(to, size, (void *)address);
+	if (!run->hit && !run->submission && size <= sizeof(struct short_read))
+		return read_by_way_of_stack(to, size, address);
 	if (run->hit ? run->hit == HIT_SLEEPABLE : settings.can_sleep && !run->submission)
 		return bpf_copy_from_user(to, size, (void *)address);
 	return bpf_probe_read_user(to, size, (void *)address);

@@ -69,7 +69,7 @@ struct run {
 };
 
 INLINE const struct op *plan_op(__u32 index);
-/* Returns 0, or a negative errno. */
+/* Returns 0, or less. Except for a point, it may clear the rest of the first 32 bytes at `to`. */
 INLINE long read_memory(const struct run *run, void *to, __u64 size, __u64 address);
 /* Like strscpy, with the NUL counted. May fail where read_memory() would not. */
 INLINE long read_string(const struct run *run, void *to, __u64 size, __u64 address);
