@@ -27,6 +27,8 @@ static inline bool settle(struct decoder *decoder, struct object *object)
 
 void put_integer(struct decoder *decoder, const struct object *object, uint64_t number);
 void put_address(struct decoder *decoder, const struct object *object, uint64_t address);
+void put_ready_word(struct decoder *decoder, const struct object *object, const char *word,
+		    size_t length);
 void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
 	PRINTF_LIKE(3);
 

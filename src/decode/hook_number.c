@@ -5,13 +5,29 @@
 
 #include "decode/hooks.h"
 
+/* Returns its start. Every stat has two devices, which printf made a tenth of the call's cost. */
+static char *write_before(char *end, unsigned number)
+{
+	do
+		*--end = (char)('0' + number % 10);
+	while (number /= 10);
+	return end;
+}
+
 /* The kernel's 32-bit encoding agrees with the C library's 64-bit one. */
 void hook_device(struct decoder *decoder, const struct object *object)
 {
+	char room[sizeof("4294967295:4294967295")], *end = room + sizeof(room);
 	uint64_t device;
 
-	if (load_integer(object, &device))
-		put_word(decoder, object, "%u:%u", major(device), minor(device));
+	if (!load_integer(object, &device))
+		return;
+
+	char *colon = write_before(end, minor(device)) - 1;
+	const char *word = write_before(colon, major(device));
+
+	*colon = ':';
+	put_ready_word(decoder, object, word, (size_t)(end - word));
 }
 
 /* Drivers share numbers, and the number alone does not say which driver has the fd. */

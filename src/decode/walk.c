@@ -24,20 +24,27 @@ void put_address(struct decoder *decoder, const struct object *object, uint64_t 
 	decoder->sink->put(decoder->sink, &value);
 }
 
-void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
+void put_ready_word(struct decoder *decoder, const struct object *object, const char *word,
+		    size_t length)
 {
 	struct value value = value_for(decoder, object, VALUE_WORD);
+
+	value.shows_zero |=
+		!load_integer(object, &value.number) || object->type->kind != TYPE_INTEGER;
+	value.bytes = word;
+	value.size = length;
+	decoder->sink->put(decoder->sink, &value);
+}
+
+void put_word(struct decoder *decoder, const struct object *object, const char *format, ...)
+{
 	char word[256];
 	va_list arguments;
 
 	va_start(arguments, format);
 	int length = vsnprintf(word, sizeof(word), format, arguments);
 	va_end(arguments);
-	value.shows_zero |=
-		!load_integer(object, &value.number) || object->type->kind != TYPE_INTEGER;
-	value.bytes = word;
-	value.size = MIN((size_t)length, sizeof(word) - 1);
-	decoder->sink->put(decoder->sink, &value);
+	put_ready_word(decoder, object, word, MIN((size_t)length, sizeof(word) - 1));
 }
 
 bool unwrap(struct decoder *decoder, struct object *object)
