@@ -22,14 +22,15 @@ bpf_compile = [
 ]
 bpf_skeleton = [bpftool, 'gen', 'skeleton', '@INPUT@']
 
-# Linux 6.1 has no casts. Only the builds without them capture stacks.
+# Linux 6.1 has no casts.
 # A kernel with no JIT, such as Debian's for s390x, refuses callbacks and kfuncs.
-# Code that is switched off still slows loading, so summaries have a build without it.
+# Code that is switched off still slows loading, so summaries and stacks have their own builds.
 builds = {
   'capture': ['-DHAS_JIT=1', '-DHAS_CAST=1'],
   'capture_counting': ['-DHAS_JIT=1', '-DHAS_CAST=1', '-DONLY_COUNTS=1'],
-  'capture_uncast': ['-DHAS_JIT=1', '-DHAS_CAST=0'],
-  'capture_interpreted': ['-DHAS_JIT=0', '-DHAS_CAST=0'],
+  'capture_stacks': ['-DHAS_JIT=1', '-DHAS_CAST=1', '-DHAS_STACKS=1'],
+  'capture_uncast': ['-DHAS_JIT=1', '-DHAS_CAST=0', '-DHAS_STACKS=1'],
+  'capture_interpreted': ['-DHAS_JIT=0', '-DHAS_CAST=0', '-DHAS_STACKS=1'],
 }
 
 capture_skeletons = []

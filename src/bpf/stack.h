@@ -169,11 +169,13 @@ VERIFIED_ONCE int begin_user_stack(struct task_state *state, __u64 registers)
 
 	const __u64 *saved = (__u64 *)chunk->bytes;
 	__u64 sp = saved[SAVED_SP];
+	/* Code without frame pointers keeps anything there, and a read that faults is slow. */
+	__u64 frame = saved[SAVED_FP] >= sp ? saved[SAVED_FP] : 0;
 
 	if (settings.stacks.method == STACK_DWARF)
 		*copy = (struct stack_copy){ sp - RED_ZONE, end_of_frames(mm, sp) };
 	else
-		*copy = (struct stack_copy){ sp - RED_ZONE / 2, sp + TOP_OF_STACK, saved[SAVED_FP],
+		*copy = (struct stack_copy){ sp - RED_ZONE / 2, sp + TOP_OF_STACK, frame,
 					     settings.stacks.most_frames, runs_32_bit_code(saved) };
 	state->capture.window_end = 0;
 	capture_probed_returns(state);

@@ -10,6 +10,9 @@
 #ifndef ONLY_COUNTS
 #define ONLY_COUNTS 0
 #endif
+#ifndef HAS_STACKS
+#define HAS_STACKS 0
+#endif
 
 /* The verifier checks a global function once, rather than at each call. */
 #define VERIFIED_ONCE __attribute__((noinline))

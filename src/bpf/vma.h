@@ -4,7 +4,7 @@
 #include "bpf/state.h"
 
 /* Even dead code takes time to load, so the builds that most traces use have none for stacks. */
-#define WANTS_STACKS (!HAS_CAST && settings.stacks.method)
+#define WANTS_STACKS (HAS_STACKS && settings.stacks.method)
 
 enum {
 	VM_WRITE = 0x2,

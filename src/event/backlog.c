@@ -46,12 +46,28 @@ static void show(const struct backlog *backlog, const void *flat, size_t size, e
 		backlog->sink->put(backlog->sink, &event);
 }
 
-static void show_end(const struct backlog *backlog, struct open_call *call)
+static void drop_spare(struct backlog *backlog)
+{
+	if (backlog->spare)
+		buffer_deinit(&backlog->spare->flat);
+	free(backlog->spare);
+}
+
+struct open_call *backlog_new_call(struct backlog *backlog)
+{
+	struct open_call *call = backlog->spare ?: allocate(sizeof(*call));
+
+	backlog->spare = NULL;
+	*call = (struct open_call){ .flat = { call->flat.bytes, 0, call->flat.capacity } };
+	return call;
+}
+
+static void show_end(struct backlog *backlog, struct open_call *call)
 {
 	show(backlog, call->flat.bytes, call->flat.size,
 	     call->state == OPEN_BEGUN ? VIEW_CONTINUED : VIEW_WHOLE);
-	buffer_deinit(&call->flat);
-	free(call);
+	drop_spare(backlog);
+	backlog->spare = call;
 }
 
 /* Returns false if the call, and all behind it, should wait. */
@@ -134,4 +150,10 @@ void backlog_end_call(struct backlog *backlog, struct open_call *call)
 		call->state = OPEN_COMPLETE;
 	else
 		add_entry(backlog, ENTRY_END, call);
+}
+
+void backlog_deinit(struct backlog *backlog)
+{
+	drop_spare(backlog);
+	buffer_deinit(&backlog->entries);
 }

@@ -37,6 +37,8 @@ struct backlog {
 	size_t head;
 	/* The last entry's call, if that is its entry. */
 	struct open_call *newest;
+	/* The last call to be shown, whose memory serves the next. */
+	struct open_call *spare;
 	/* Nothing more is shown. */
 	bool is_done;
 };
@@ -45,9 +47,11 @@ struct backlog {
 size_t backlog_begin_record(struct backlog *backlog);
 void backlog_end_record(struct backlog *backlog, size_t start);
 
+struct open_call *backlog_new_call(struct backlog *backlog);
 /* The backlog owns the call from here on, and destroys it some time after backlog_end_call(). */
 void backlog_open_call(struct backlog *backlog, struct open_call *call);
 void backlog_end_call(struct backlog *backlog, struct open_call *call);
 
 /* Passes on the events that need not wait, given that the timeline has reached `now`. */
 void backlog_advance(struct backlog *backlog, uint64_t now);
+void backlog_deinit(struct backlog *backlog);

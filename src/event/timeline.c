@@ -28,6 +28,8 @@ struct timeline {
 	struct task finder;
 	/* Stands in for the task of a hit that is one record. */
 	struct task hitter;
+	/* Room for parts, which goes from task to task, since most need none for long. */
+	struct buffer spare_parts;
 	struct timeline_losses losses;
 	uint64_t now;
 };
@@ -92,32 +94,50 @@ static void end_task(struct timeline *timeline, struct task *task, enum call_fla
 	timeline->recent = NULL;
 }
 
+static void add_part(struct timeline *timeline, struct task *task, const struct call_record *record,
+		     size_t size)
+{
+	if (!task->parts.bytes) {
+		task->parts = timeline->spare_parts;
+		timeline->spare_parts = (struct buffer){ 0 };
+	}
+	buffer_append(&task->parts, record + 1, size - sizeof(*record));
+}
+
+static void take_parts(struct timeline *timeline, struct task *task, struct buffer *flat)
+{
+	flatten_chunks(&task->cache, task->parts.bytes, task->parts.size, flat);
+	buffer_deinit(&timeline->spare_parts);
+	timeline->spare_parts = task->parts;
+	timeline->spare_parts.size = 0;
+	task->parts = (struct buffer){ 0 };
+}
+
 /* Appends the chunks of the task's parts, and then those of `record`. */
-static void take_chunks(struct task *task, const struct call_record *record, size_t size,
-			struct buffer *flat)
+static void take_chunks(struct timeline *timeline, struct task *task,
+			const struct call_record *record, size_t size, struct buffer *flat)
 {
 	if (!task->parts.size) {
 		flatten_chunks(&task->cache, record + 1, size - sizeof(*record), flat);
 		return;
 	}
-	buffer_append(&task->parts, record + 1, size - sizeof(*record));
-	flatten_chunks(&task->cache, task->parts.bytes, task->parts.size, flat);
-	buffer_deinit(&task->parts);
+	add_part(timeline, task, record, size);
+	take_parts(timeline, task, flat);
 }
 
 static void open_call(struct timeline *timeline, struct task *task, struct task *sender,
 		      const struct call_record *record, size_t size)
 {
-	task->open = allocate(sizeof(*task->open));
+	task->open = backlog_new_call(&timeline->backlog);
 	BUFFER_PUSH(&task->open->flat, *record);
-	take_chunks(sender, record, size, &task->open->flat);
+	take_chunks(timeline, sender, record, size, &task->open->flat);
 	backlog_open_call(&timeline->backlog, task->open);
 }
 
 static void finish_open_call(struct timeline *timeline, struct task *task,
 			     const struct call_record *record, size_t size)
 {
-	take_chunks(task, record, size, &task->open->flat);
+	take_chunks(timeline, task, record, size, &task->open->flat);
 
 	struct call_record *joined = record_of(task->open);
 	joined->head.flags |= record->head.flags & (CALL_RETURNED | CALL_NO_RESULT | CALL_HIDDEN);
@@ -135,7 +155,7 @@ static void add_whole_call(struct timeline *timeline, struct task *task,
 	size_t start = backlog_begin_record(&timeline->backlog);
 
 	BUFFER_PUSH(&timeline->backlog.entries, *record);
-	take_chunks(task, record, size, &timeline->backlog.entries);
+	take_chunks(timeline, task, record, size, &timeline->backlog.entries);
 	backlog_end_record(&timeline->backlog, start);
 }
 
@@ -161,7 +181,7 @@ static void add_call(struct timeline *timeline, const struct call_record *record
 			cut_call_short(timeline, task, CALL_RESULT_LOST);
 	}
 	if (!(flags & (CALL_ENTERED | CALL_RETURNED)))
-		buffer_append(&sender->parts, record + 1, size - sizeof(*record));
+		add_part(timeline, sender, record, size);
 	else if (flags & CALL_RETURNED && task->open)
 		finish_open_call(timeline, task, record, size);
 	else if (flags & CALL_RETURNED)
@@ -191,7 +211,7 @@ static void add_hit(struct timeline *timeline, const struct call_record *record,
 		add_whole_call(timeline, task, record, size);
 		end_task(timeline, task, 0);
 	} else {
-		buffer_append(&task->parts, record + 1, size - sizeof(*record));
+		add_part(timeline, task, record, size);
 	}
 }
 
@@ -200,13 +220,8 @@ static void add_notice(struct timeline *timeline, const struct record *record, s
 	size_t start = backlog_begin_record(&timeline->backlog);
 
 	buffer_append(&timeline->backlog.entries, record, size);
-	if (record->kind == RECORD_SIGNAL && record->flags & SIGNAL_WITH_STACK) {
-		struct task *task = task_for(timeline, record->tid);
-
-		flatten_chunks(&task->cache, task->parts.bytes, task->parts.size,
-			       &timeline->backlog.entries);
-		buffer_deinit(&task->parts);
-	}
+	if (record->kind == RECORD_SIGNAL && record->flags & SIGNAL_WITH_STACK)
+		take_parts(timeline, task_for(timeline, record->tid), &timeline->backlog.entries);
 	backlog_end_record(&timeline->backlog, start);
 }
 
@@ -279,6 +294,7 @@ void timeline_destroy(struct timeline *timeline)
 	timeline_finish(timeline);
 	task_deinit(&timeline->finder);
 	task_deinit(&timeline->hitter);
-	buffer_deinit(&timeline->backlog.entries);
+	buffer_deinit(&timeline->spare_parts);
+	backlog_deinit(&timeline->backlog);
 	free(timeline);
 }

@@ -172,8 +172,10 @@ static struct capture_bpf *open_object(const struct hooks *hooks, int types_fd)
 
 		if (!support->has_jit)
 			skeleton->data = capture_interpreted_bpf__elf_bytes(&skeleton->data_sz);
-		else if (!support->cast_function || hooks->settings.stacks.method)
+		else if (!support->cast_function)
 			skeleton->data = capture_uncast_bpf__elf_bytes(&skeleton->data_sz);
+		else if (hooks->settings.stacks.method)
+			skeleton->data = capture_stacks_bpf__elf_bytes(&skeleton->data_sz);
 		else if (hooks->settings.counts)
 			skeleton->data = capture_counting_bpf__elf_bytes(&skeleton->data_sz);
 		if (!bpf_object__open_skeleton(skeleton, &options))

@@ -15,4 +15,5 @@ void destroy_skeleton(struct bpf_object_skeleton *skeleton);
 #include "capture.skel.h"
 #include "capture_counting.skel.h"
 #include "capture_interpreted.skel.h"
+#include "capture_stacks.skel.h"
 #include "capture_uncast.skel.h"

@@ -152,12 +152,21 @@ static bool perform(struct evaluation *evaluation, const Dwarf_Op *op)
 	}
 }
 
-static bool evaluate(struct evaluation *evaluation, const struct formula *formula, uint64_t *result)
+static inline bool evaluate(struct evaluation *evaluation, const struct formula *formula,
+			    uint64_t *result)
 {
+	const Dwarf_Op *ops = formula->ops;
+
 	evaluation->depth = 0;
 	evaluation->is_value = false;
+	/* Nearly every register is saved at an offset in the frame. */
+	if (formula->count == 2 && ops[0].atom == DW_OP_call_frame_cfa &&
+	    ops[1].atom == DW_OP_plus_uconst) {
+		*result = evaluation->frame_address + ops[1].number;
+		return true;
+	}
 	for (size_t i = 0; i < formula->count; i++)
-		if (!perform(evaluation, &formula->ops[i]))
+		if (!perform(evaluation, &ops[i]))
 			return false;
 	if (evaluation->depth)
 		*result = evaluation->stack[evaluation->depth - 1];
