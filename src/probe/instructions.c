@@ -1,6 +1,8 @@
 /* Which instructions a probe can stand on. */
 #include <inttypes.h>
 
+#include "base/file.h"
+#include "base/memory.h"
 #include "probe/spot.h"
 #include "symbols/code.h"
 
@@ -55,7 +57,8 @@ bool is_jumped_to(const struct image *image, const struct elf_symbol *function, 
 	return false;
 }
 
-bool pass_vector_instructions(const struct image *image, struct spot *spot)
+/* Sets the spot's skid. Returns false if no probe can stand for it. */
+static bool pass_vector_instructions(const struct image *image, struct spot *spot)
 {
 	const struct elf_symbol *function = spot->symbol;
 	AUTO_BUFFER struct buffer code = { 0 };
@@ -75,4 +78,25 @@ bool pass_vector_instructions(const struct image *image, struct spot *spot)
 			return false;
 	}
 	return false;
+}
+
+/* The kernel steps over a probed instruction by a debug event, which QEMU misses for a branch. */
+static bool is_emulated_s390x(void)
+{
+	AUTO_FREE char *system = read_file("/proc/sysinfo");
+
+	return system && strstr(system, "Manufacturer:         QEMU");
+}
+
+const char *instruction_refusal(const struct image *image, struct spot *spot)
+{
+	if (!pass_vector_instructions(image, spot))
+		return "it begins with an AVX instruction, which the kernel cannot probe safely; "
+		       "name "
+		       "another line or offset";
+	if (is_s390x_branch_at(image->binary, spot->address) && is_emulated_s390x())
+		return "it begins with a branch, on which a probe would crash the program under "
+		       "QEMU; "
+		       "name another line or offset";
+	return NULL;
 }

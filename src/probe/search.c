@@ -76,12 +76,8 @@ static bool has_own_code(struct search *search, struct spot *spot)
 
 static const char *refusal(struct image *image, struct spot *spot)
 {
-	if (image->is_kernel)
-		return kernel_refusal(image, spot->address);
-	return pass_vector_instructions(image, spot) ? NULL
-						     : "it begins with an AVX instruction, which "
-						       "the kernel cannot probe safely; name "
-						       "another line or offset";
+	return image->is_kernel ? kernel_refusal(image, spot->address)
+				: instruction_refusal(image, spot);
 }
 
 static bool is_allowed(struct search *search, struct spot *spot)

@@ -74,8 +74,8 @@ struct error *check_boundary(const struct search *search, const struct spot *ent
 /* Whether an instruction of the function, at `from` or later, jumps to `address`. */
 bool is_jumped_to(const struct image *image, const struct elf_symbol *function, uint64_t address,
 		  uint64_t from);
-/* Sets the spot's skid. Returns false if no probe can stand for it. */
-bool pass_vector_instructions(const struct image *image, struct spot *spot);
+/* Why no probe in a program can stand for the spot, or NULL. It sets the spot's skid. */
+const char *instruction_refusal(const struct image *image, struct spot *spot);
 
 /* ifunc.c: appends, as uint64_t, the addresses of the functions that a resolver stands for. */
 void find_implementations(const struct image *image, const struct elf_symbol *resolver,

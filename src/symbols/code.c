@@ -137,6 +137,35 @@ bool is_vector_encoded_at(const struct binary *binary, uint64_t address)
 	       (*first == 0xc4 || *first == 0xc5 || *first == 0x62);
 }
 
+bool is_s390x_branch_at(const struct binary *binary, uint64_t address)
+{
+	const uint8_t *bytes = binary_bytes(binary, address, 2);
+
+	if (machine->elf_id != EM_S390 || !bytes)
+		return false;
+
+	uint8_t mask = bytes[1] >> 4, low = bytes[1] & 15;
+	switch (bytes[0]) {
+	case 0x07: /* bcr, which with no mask or register is a nop or a fence */
+		return mask && low;
+	case 0x0d: /* basr */
+	case 0x84: /* brxh */
+	case 0x85: /* brxle */
+		return true;
+	case 0xa7: /* brc, brct, brctg */
+	case 0xc0: /* brcl */
+	case 0xcc: /* brcth */
+		return (low == 4 && mask) || (bytes[0] != 0xc0 && (low == 6 || low == 7));
+	case 0xec: /* on an index, or after a comparison */
+		bytes = binary_bytes(binary, address + 5, 1);
+		return bytes &&
+		       (*bytes == 0x44 || *bytes == 0x45 || *bytes == 0x64 || *bytes == 0x65 ||
+			(*bytes >= 0x76 && *bytes <= 0x7f) || *bytes >= 0xe4);
+	default:
+		return false;
+	}
+}
+
 uint64_t code_decode(const struct binary *binary, uint64_t start, uint64_t end,
 		     struct buffer *instructions)
 {

@@ -23,6 +23,9 @@ struct instruction {
 /* The kernel takes x86's VEX and EVEX instructions for others, and may run them wrongly. */
 bool is_vector_encoded_at(const struct binary *binary, uint64_t address);
 
+/* Whether it is one of the branches that compilers emit for s390x, a direct call aside. */
+bool is_s390x_branch_at(const struct binary *binary, uint64_t address);
+
 /* Appends struct instruction. Returns the address up to which the code could be decoded. */
 uint64_t code_decode(const struct binary *binary, uint64_t start, uint64_t end,
 		     struct buffer *instructions);

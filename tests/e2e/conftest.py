@@ -7,6 +7,8 @@ import pytest
 
 from harness import GUEST, VMLINUX, Tracer
 
+MACHINES = ("x86_64", "s390x")
+
 
 @pytest.fixture
 def tracer(tmp_path: Path) -> Iterator[Tracer]:
@@ -33,7 +35,8 @@ def guest(tracer: Tracer) -> Tracer:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "host: does not depend on the kernel, or needs real speed")
-    config.addinivalue_line("markers", "x86_64: uses an instruction or an ABI of that machine")
+    for machine in MACHINES:
+        config.addinivalue_line("markers", f"{machine}: uses an instruction or an ABI of that")
     config.addinivalue_line("markers", "all_only: needs a download; set CALLTAP_TEST_ALL=1")
     config.addinivalue_line("markers", "vmlinux: needs the guest that has its kernel's DWARF")
 
@@ -41,7 +44,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def applies_here(item: pytest.Item) -> bool:
     if item.get_closest_marker("all_only") and os.environ.get("CALLTAP_TEST_ALL") != "1":
         return False
-    if item.get_closest_marker("x86_64") and platform.machine() != "x86_64":
+    if any(item.get_closest_marker(each) and platform.machine() != each for each in MACHINES):
         return False
     if item.get_closest_marker("vmlinux") and not VMLINUX.exists():
         return False

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness import CALLTAP, GUEST, Tracer, program, run
-from probing import Hit, build, marked, probe
+from probing import Hit, build, marked, probe, refusal
 
 NARROW = {"tiny": -3, "byte": 200, "half": -300, "unsigned_half": 60000, "word": -70000,
           "low": 5, "negative": -7, "wide": 100000, "flag": 1}
@@ -85,6 +85,16 @@ def test_values(tracer: Tracer, probed: Path) -> None:
     assert_right_or_absent(named(found, "twice"), "value", [1, 2, 3])
     assert_right_or_absent(named(found, "raised"), "value", [101, 102, 103])
     assert_right_or_absent(named(found, "cloned"), "scale", [9, 9])
+
+
+@pytest.mark.s390x
+@pytest.mark.parametrize("function, branch_size", [("forward", 6), ("shared", 2)])
+def test_emulated_branch_is_refused(tracer: Tracer, function: str, branch_size: int) -> None:
+    def reason(offset: int) -> str:
+        return refusal(tracer, "-x", program("probed/probed-O2"), "--probe", f"{function}+{offset}")
+
+    [size] = re.findall(r"only (0x\w+) bytes long", reason(4096))
+    assert "it begins with a branch" in reason(int(size, 16) - branch_size)
 
 
 @pytest.mark.host
