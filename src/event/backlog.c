@@ -51,6 +51,7 @@ static void drop_spare(struct backlog *backlog)
 	if (backlog->spare)
 		buffer_deinit(&backlog->spare->flat);
 	free(backlog->spare);
+	backlog->spare = NULL;
 }
 
 struct open_call *backlog_new_call(struct backlog *backlog)
@@ -152,8 +153,15 @@ void backlog_end_call(struct backlog *backlog, struct open_call *call)
 		add_entry(backlog, ENTRY_END, call);
 }
 
-void backlog_deinit(struct backlog *backlog)
+void backlog_shrink(struct backlog *backlog)
 {
 	drop_spare(backlog);
-	buffer_deinit(&backlog->entries);
+	if (!backlog->entries.size)
+		buffer_deinit(&backlog->entries);
+}
+
+void backlog_deinit(struct backlog *backlog)
+{
+	backlog->entries.size = 0;
+	backlog_shrink(backlog);
 }

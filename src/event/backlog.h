@@ -54,4 +54,6 @@ void backlog_end_call(struct backlog *backlog, struct open_call *call);
 
 /* Passes on the events that need not wait, given that the timeline has reached `now`. */
 void backlog_advance(struct backlog *backlog, uint64_t now);
+/* Gives up the room that is not in use. */
+void backlog_shrink(struct backlog *backlog);
 void backlog_deinit(struct backlog *backlog);

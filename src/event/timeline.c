@@ -261,6 +261,12 @@ void timeline_advance(struct timeline *timeline, uint64_t now)
 	backlog_advance(&timeline->backlog, timeline->now);
 }
 
+void timeline_shrink(struct timeline *timeline)
+{
+	buffer_deinit(&timeline->spare_parts);
+	backlog_shrink(&timeline->backlog);
+}
+
 void timeline_finish(struct timeline *timeline)
 {
 	struct task *task, *following;

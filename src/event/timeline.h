@@ -7,6 +7,8 @@ struct timeline;
 
 struct timeline *timeline_create(const struct catalog *catalog, struct event_sink *sink);
 void timeline_destroy(struct timeline *timeline);
+/* Gives up the room that is not in use. */
+void timeline_shrink(struct timeline *timeline);
 
 void timeline_add(struct timeline *timeline, const struct record *record, size_t size);
 /* No record that stands before `now` is still to come. */

@@ -49,22 +49,42 @@ struct spool *spool_create(size_t block_size, uint64_t limit, bool has_reserve)
 	return spool;
 }
 
-static void pool_deinit(struct pool *pool)
+static void free_blocks(struct block *blocks)
 {
 	struct block *block, *following;
 
-	LL_FOREACH_SAFE (pool->free, block, following) {
+	LL_FOREACH_SAFE (blocks, block, following) {
 		free(block->bytes);
 		free(block);
 	}
+}
+
+/* Freeing takes a while, for which no drainer must wait. */
+void spool_shrink(struct spool *spool)
+{
+	AUTO_CLOSE int file = -1;
+
+	pthread_mutex_lock(&spool->lock);
+
+	struct block *in_memory = spool->memory.free, *in_file = NULL;
+	spool->memory.free = NULL;
+	if (!spool->file.used) {
+		in_file = spool->file.free;
+		spool->file = (struct pool){ .limit = spool->file.limit };
+		file = spool->fd;
+		spool->fd = -1;
+	}
+	pthread_mutex_unlock(&spool->lock);
+	free_blocks(in_memory);
+	free_blocks(in_file);
 }
 
 void spool_destroy(struct spool *spool)
 {
 	if (!spool)
 		return;
-	pool_deinit(&spool->memory);
-	pool_deinit(&spool->file);
+	free_blocks(spool->memory.free);
+	free_blocks(spool->file.free);
 	close_indirect(&spool->fd);
 	free(spool);
 }

@@ -30,6 +30,8 @@ struct spool;
  */
 struct spool *spool_create(size_t block_size, uint64_t limit, bool has_reserve);
 void spool_destroy(struct spool *spool);
+/* Gives up the room that is not in use. */
+void spool_shrink(struct spool *spool);
 
 /* From now on, keeps `*flag` set while the spool is full, which lasts until half of it is free. */
 void spool_report_to(struct spool *spool, uint32_t *flag);

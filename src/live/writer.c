@@ -1,5 +1,7 @@
 #include "live/writer.h"
 
+#include <malloc.h>
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "live/programs.h"
@@ -11,6 +13,7 @@ enum {
 	SETTLING_MS = 10,
 	BUSY_PAUSE_MS = 2,
 	IDLE_PAUSE_MS = 30,
+	SHRINKING_INTERVAL_MS = 1000,
 };
 
 static void take_ring_errors(struct writer *writer)
@@ -23,6 +26,17 @@ static void take_ring_errors(struct writer *writer)
 	}
 	if (writer->error)
 		timeline_abandon(writer->timeline);
+}
+
+/* A long trace would otherwise keep all that its worst burst ever took. */
+static void shrink_if_due(struct writer *writer, uint64_t now)
+{
+	if (now < writer->next_shrinking)
+		return;
+	writer->next_shrinking = now + SHRINKING_INTERVAL_MS * NS_PER_MS;
+	timeline_shrink(writer->timeline);
+	spool_shrink(writer->drainers->spool);
+	malloc_trim(0);
 }
 
 static void *write_trace(void *argument)
@@ -49,6 +63,8 @@ static void *write_trace(void *argument)
 		writer->error = harvest_if_due(&writer->harvester, is_complete && is_finishing);
 		take_ring_errors(writer);
 		printer_flush(writer->printer);
+		if (is_complete && !count)
+			shrink_if_due(writer, limit);
 		if (!timeline_is_done(writer->timeline))
 			is_finishing =
 				latch_wait(writer->finish,
@@ -77,6 +93,7 @@ struct error *writer_start(struct writer *writer, const struct live_config *conf
 	writer->hooks = hooks;
 	writer->drainers = drainers;
 	writer->finish = writer->done = -1;
+	writer->next_shrinking = hooks_now(hooks) + SHRINKING_INTERVAL_MS * NS_PER_MS;
 	if (config->stacks.method)
 		writer->stacks = stack_stage_create(&config->stacks, &writer->filter.sink);
 	writer->timeline = timeline_create(&catalog, writer->stacks ?: &writer->filter.sink);

@@ -18,6 +18,7 @@ struct writer {
 	struct thread thread;
 	/* Latches: no more records will come; and the thread has ended, perhaps by itself. */
 	int finish, done;
+	uint64_t next_shrinking;
 	struct error *error;
 };
 

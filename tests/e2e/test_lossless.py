@@ -2,6 +2,7 @@
 import json
 import os
 import signal
+import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -140,6 +141,24 @@ def test_memory_is_bounded_however_much_waits(tracer: Tracer) -> None:
     assert read_line(trace.calltap) == "done"
     assert int(status_field(trace.calltap.pid, "VmHWM")) < 150 << 10
     assert trace.tally() == whole(4_000_000)
+
+
+@pytest.mark.host
+def test_memory_and_disk_are_given_back_after_a_burst(tracer: Tracer) -> None:
+    def megabytes() -> int:
+        return int(status_field(trace.calltap.pid, "RssAnon")) >> 10
+
+    def has_spool_file() -> bool:
+        fds = Path(f"/proc/{trace.calltap.pid}/fd").iterdir()
+        return any(os.path.realpath(fd).startswith(f"{tracer.directory}/#") for fd in fds)
+
+    trace = StalledTrace(tracer, "sh", "-c", '"$@"; echo done; cat', "sh",
+                         LOAD, "flood", 4, 250_000, prefix=["env", f"TMPDIR={tracer.directory}"])
+    assert read_line(trace.calltap) == "done"
+    assert megabytes() > 40 and has_spool_file()
+    tracer.spawn("cat", stdin=trace.pipe, stdout=subprocess.DEVNULL)
+    os.close(trace.pipe)
+    wait_until(lambda: megabytes() < 30 and not has_spool_file(), "calltap has shrunk")
 
 
 @pytest.mark.host

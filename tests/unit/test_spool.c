@@ -43,6 +43,8 @@ TEST(blocks_come_back_whole_and_the_limit_holds)
 					    BLOCK_SIZE - retrieved));
 			assert_true(!is_full || stored - retrieved > BLOCKS / 2);
 		}
+		if (random_below(&seed, 2))
+			spool_shrink(spool);
 	}
 	assert_true(from_file);
 	spool_destroy(spool);
