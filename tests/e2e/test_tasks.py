@@ -101,6 +101,14 @@ def test_call_denied_by_seccomp(tracer: Tracer, action: int, status: int,
         assert re.search(pattern, body)
 
 
+def test_killed_thread_shows_though_its_process_ends_at_once(tracer: Tracer) -> None:
+    runs = f'for run in $(seq 30); do "$0" denied_call {SECCOMP_KILL_THREAD} hurry; done'
+    trace = tracer.json("-e", "chdir", "sh", "-c", runs, TASKS)
+    killed = [end["tid"] for end in trace.events("exit") if end.get("signal") == "SIGSYS"]
+    assert len(killed) == 30
+    assert [call["tid"] for call in trace.calls("chdir")] == killed
+
+
 def test_nested_pid_namespace_shows_calltaps_pids(tracer: Tracer) -> None:
     trace = tracer.json("-e", "getpid,execve,clone",
                         "unshare", "-pf", "sh", "-c", "/bin/true; echo $$")

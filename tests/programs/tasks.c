@@ -170,13 +170,17 @@ static void ignore(int signal)
 	(void)signal;
 }
 
-static void *make_denied_call(void *unused)
+static void *make_denied_call(void *tid)
 {
+	*(pid_t *)tid = gettid();
 	syscall(NR_chdir, "/denied");
-	return unused;
+	return NULL;
 }
 
-/* ACTION: a thread makes a call on which the process's own filter takes that action. */
+/*
+ * ACTION [hurry]: a thread makes a call on which the process's own filter takes that action. A
+ * join returns before the thread is quite gone, and only in a hurry does the process end then.
+ */
 static void denied_call(char **arguments)
 {
 	struct sock_filter filter[] = {
@@ -190,7 +194,11 @@ static void denied_call(char **arguments)
 	signal(SIGSYS, ignore);
 	REQUIRE(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
 	REQUIRE(!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 4, filter }));
-	pthread_join(start_thread(make_denied_call, NULL), NULL);
+
+	pid_t tid = 0;
+	pthread_join(start_thread(make_denied_call, &tid), NULL);
+	while (!arguments[1] && !tgkill(getpid(), tid, 0))
+		usleep(1000);
 }
 
 static volatile sig_atomic_t interrupts;
