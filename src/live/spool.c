@@ -62,7 +62,7 @@ static void free_blocks(struct block *blocks)
 /* Freeing takes a while, for which no drainer must wait. */
 void spool_shrink(struct spool *spool)
 {
-	AUTO_CLOSE int file = -1;
+	int file = -1;
 
 	pthread_mutex_lock(&spool->lock);
 
@@ -77,6 +77,7 @@ void spool_shrink(struct spool *spool)
 	pthread_mutex_unlock(&spool->lock);
 	free_blocks(in_memory);
 	free_blocks(in_file);
+	close_indirect(&file);
 }
 
 void spool_destroy(struct spool *spool)
