@@ -4,6 +4,7 @@ import re
 import resource
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -14,12 +15,19 @@ SECCOMP_KILL_THREAD, SECCOMP_TRAP, SECCOMP_ERRNO, SECCOMP_KILL = 0, 0x30000, 0x5
 
 
 def test_first_and_last_calls_are_always_there(tracer: Tracer) -> None:
-    for _ in range(3 if GUEST else 1000 if os.environ.get("CALLTAP_TEST_ALL") else 50):
-        first, *_, last, end = tracer.json("/bin/true").events()
+    def trace_once(number: int) -> None:
+        directory = tracer.directory / str(number)
+        directory.mkdir()
+        first, *_, last, end = Tracer(directory).json("/bin/true").events()
         assert (first["name"], first["ret"]) == ("execve", 0)
         assert first["args"]["filename"] == "/bin/true"
         assert (last["name"], last["ret"]) == ("exit_group", None)
         assert (end["type"], end["status"]) == ("exit", 0)
+
+    runs = 3 if GUEST else 1000 if os.environ.get("CALLTAP_TEST_ALL") else 50
+    # Half of each run is spent waiting for the kernel.
+    with ThreadPoolExecutor(1 if GUEST else 3) as pool:
+        list(pool.map(trace_once, range(runs)))
 
 
 def test_descendants_are_followed_past_the_commands_end(tracer: Tracer) -> None:
