@@ -1,5 +1,6 @@
 core_sources += files(
   'argument.c',
+  'doubts.c',
   'entries.c',
   'globals.c',
   'ifunc.c',

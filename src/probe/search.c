@@ -118,17 +118,6 @@ static void skip_prologue_if_needed(struct image *image, struct spot *entry)
 		entry->address = address;
 }
 
-static void settle_entry(struct search *search, struct spot *entry)
-{
-	struct image *image = search->image;
-
-	skip_prologue_if_needed(image, entry);
-	if (!search->is_glob && !image->is_kernel && !copy_is_inlined(&entry->copy) &&
-	    is_jumped_to(image, entry->symbol, entry->address, entry->address))
-		say("'%s' loops back to its first instruction, so a call may show more than once",
-		    entry->name);
-}
-
 static struct error *find_spots(struct search *search)
 {
 	switch (search->spec.kind) {
@@ -153,7 +142,7 @@ static struct error *find_spots(struct search *search)
 	if (search->spec.kind == ON_RETURN)
 		return find_returns(search);
 	BUFFER_FOR_EACH (struct spot, spot, &search->spots)
-		settle_entry(search, spot);
+		skip_prologue_if_needed(search->image, spot);
 	return NULL;
 }
 
@@ -173,5 +162,6 @@ struct error *search_finish(struct search *search)
 	if (reason && !search->is_glob && !search->image->is_kernel)
 		return refuse(search, reason);
 	keep_spots(search, is_allowed);
+	tell_of_doubts(search);
 	return search->spots.size ? NULL : refuse(search, reason);
 }

@@ -77,6 +77,9 @@ bool is_jumped_to(const struct image *image, const struct elf_symbol *function, 
 /* Why no probe in a program can stand for the spot, or NULL. It sets the spot's skid. */
 const char *instruction_refusal(const struct image *image, struct spot *spot);
 
+/* doubts.c: at most one line for a probe. */
+void tell_of_doubts(const struct search *search);
+
 /* ifunc.c: appends, as uint64_t, the addresses of the functions that a resolver stands for. */
 void find_implementations(const struct image *image, const struct elf_symbol *resolver,
 			  struct buffer *addresses);

@@ -304,6 +304,30 @@ int line_sharing_address(const struct statement *statement)
 	return line;
 }
 
+static bool is_same_position(const struct row *row, const struct row *original)
+{
+	return row->line == original->line && row->column == original->column;
+}
+
+bool recurs_evenly(Dwarf_Die *outer, uint64_t address)
+{
+	enum {
+		LONGEST_TURN = 8
+	};
+	struct table table = table_of(outer);
+	size_t first = first_row_from(&table, address);
+	struct row original = row_at(&table, first);
+
+	for (size_t rows = 2; original.column && rows <= LONGEST_TURN; rows++) {
+		struct row second = row_at(&table, first + rows);
+		struct row third = row_at(&table, first + 2 * rows);
+
+		if (is_same_position(&second, &original) && is_same_position(&third, &original))
+			return true;
+	}
+	return false;
+}
+
 /* gcc marks no end, but without optimization its second row is there. */
 uint64_t end_of_prologue(struct function_copy *function)
 {

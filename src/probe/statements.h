@@ -42,3 +42,5 @@ void keep_line_beginnings(struct buffer *statements);
 int line_sharing_address(const struct statement *statement);
 /* Where the function's first statement begins, or 0. */
 uint64_t end_of_prologue(struct function_copy *function);
+/* Whether the position in the source comes twice more, at even steps. */
+bool recurs_evenly(Dwarf_Die *outer, uint64_t address);

@@ -34,6 +34,8 @@ static size_t decode_arm64(struct reader *reader, struct instruction *instructio
 	if (reader->left < sizeof(word))
 		return 0;
 	memcpy(&word, reader->bytes, sizeof(word));
+	instruction->is_call =
+		(word & 0xfc000000) == 0x94000000 || (word & 0xfefff000) == 0xd63f0000;
 	if ((word & 0xfffff000) == 0xd65f0000) {
 		instruction->flow = FLOW_RETURN;
 	} else if ((word & 0xfefff000) == 0xd61f0000) {
@@ -67,6 +69,7 @@ static size_t decode_s390x(struct reader *reader, struct instruction *instructio
 		return 0;
 
 	uint8_t mask = bytes[1] >> 4, low = bytes[1] & 15;
+	instruction->is_call = bytes[0] == 0x0d || (bytes[0] == 0xc0 && low == 5);
 	if (bytes[0] == 0x07 && mask && low == RETURN_REGISTER) {
 		instruction->flow = mask == ALWAYS ? FLOW_RETURN : FLOW_MAYBE_RETURN;
 	} else if (bytes[0] == 0x07 && mask && low) {
@@ -91,6 +94,7 @@ static void classify_x86(struct reader *reader, csh handle, const cs_insn *decod
 	const cs_x86 *x86 = &decoded->detail->x86;
 	const cs_x86_op *first = &x86->operands[0], *second = &x86->operands[1];
 
+	instruction->is_call = decoded->id == X86_INS_CALL;
 	instruction->writes_only_vectors =
 		decoded->id == X86_INS_VZEROUPPER ||
 		(first->type == X86_OP_REG && first->reg >= X86_REG_XMM0 &&

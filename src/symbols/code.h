@@ -17,7 +17,7 @@ struct instruction {
 	enum flow flow;
 	/* With FLOW_ON, an address that it takes, or 0. */
 	uint64_t target;
-	bool writes_only_vectors;
+	bool is_call, writes_only_vectors;
 };
 
 /* The kernel takes x86's VEX and EVEX instructions for others, and may run them wrongly. */

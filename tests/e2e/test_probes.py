@@ -82,6 +82,21 @@ def test_a_register_parameter_and_calls_inlined_in_a_loop(tracer: Tracer, tmp_pa
     assert all(hit["value"] in (value, None) for value, (_, hit) in enumerate(stores, 7))
 
 
+@COMPILERS
+@LEVELS
+def test_hits_are_exact_or_said_not_to_be(tracer: Tracer, tmp_path: Path, compiler: str,
+                                          level: str) -> None:
+    binary = build(tmp_path / "repeated", compiler, "repeated.c", level)
+    for spec, count, doubt in [
+        ("width", 1, "one function of 'width' and 'height'"),
+        ("store", 3, "not all turns show"),
+        (marked("repeated.c", "counted"), 21, "not all turns show"),
+        (marked("repeated.c", "once"), 1, "to be sure"),
+    ]:
+        trace = tracer.json("-x", binary, "--probe", spec, binary)
+        assert (len(hits(trace)) == count) != (doubt in trace.stderr), (spec, trace.stderr)
+
+
 def test_children_are_followed_and_other_copies_are_not(tracer: Tracer) -> None:
     assert read_line(tracer.spawn(PROBED, "busy")) == "running"
     trace = tracer.json("-x", PROBED, "--probe", "shared", PROBED, "children")

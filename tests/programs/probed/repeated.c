@@ -26,9 +26,29 @@ __attribute__((noinline)) void kept(register int first)
 		store(first + i);
 }
 
+static __attribute__((noinline)) long width(int value)
+{
+	sink = value;
+	return sink * 3;
+}
+
+static __attribute__((noinline)) long height(int value)
+{
+	sink = value;
+	return sink * 3;
+}
+
+__attribute__((noinline)) void count_to(int count)
+{
+	for (int i = 0; i < count; i++)
+		sink = i; /* mark: counted */
+}
+
 int main(void)
 {
 	unrolled(turns, turns);
 	kept(turns);
+	count_to(3 * turns);
+	sink = width(turns) + height(-turns); /* mark: once */
 	return 0;
 }
