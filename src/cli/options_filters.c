@@ -92,7 +92,8 @@ static struct error *check_condition(const struct live_config *live)
 		buffer_append(&parameters,
 			      &BUFFER_ELEMENTS(&live->sites, struct site)[i].point.parameters,
 			      sizeof(void *));
-	return condition_check(live->filter.condition, &parameters);
+	return condition_check(live->filter.condition, &parameters,
+			       !selection_is_empty(&live->selection));
 }
 
 static bool matches_other_than_tracepoint(const struct buffer *sites, const char *glob)
@@ -114,8 +115,10 @@ static struct error *trace_switching_point(struct options *options, const char *
 	if (matches_other_than_tracepoint(sites, glob))
 		return NULL;
 	if (!strncmp(glob, "probe:", strlen("probe:")))
-		return usage_error("the switch '%s' is none of the probes; add it with --probe",
-				   glob);
+		return usage_error(
+			"the switch '%s' is none of the probes; add it with --probe, or name "
+			"it as the trace does, with any C++ scopes",
+			glob);
 	if (!is_fault_name(glob))
 		return tracepoints_add(glob, &options->memory, sites);
 	faults_add(!strcmp(glob, "majfault"), sites);

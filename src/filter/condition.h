@@ -31,7 +31,9 @@ enum property {
 
 enum {
 	MOST_COMPARISONS = 64,
-	LONGEST_FIELD_PATH = 8
+	LONGEST_FIELD_PATH = 8,
+	/* Stands for a NUL, which would end a glob or its text. */
+	GLOB_NUL = '\1',
 };
 
 struct comparison {
@@ -40,7 +42,7 @@ struct comparison {
 	unsigned depth;
 	enum property property;
 	enum relation relation;
-	/* As typed, without its quotes. */
+	/* Without its quotes and escapes. */
 	struct name text;
 	bool is_number;
 	uint64_t number;
@@ -85,7 +87,8 @@ bool relation_holds(enum relation relation, int order);
  * condition_check.c. Each field must be among some of the `parameters`, an array of pointers to
  * struct types, and be able to have the value that it is compared with.
  */
-struct error *condition_check(const struct condition *condition, const struct buffer *parameters);
+struct error *condition_check(const struct condition *condition, const struct buffer *parameters,
+			      bool has_calls);
 
 /* prefilter.c. Adds tests that drop only calls that would not match. `used` counts them. */
 void prefilter_add(struct prefilter *prefilter, uint16_t *used, const struct condition *condition,

@@ -90,8 +90,12 @@ static int compare_names(const void *left, const void *right)
 	return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static struct error *explain_unknown_field(const struct condition *condition, struct search *search)
+static struct error *explain_unknown_field(const struct condition *condition, struct search *search,
+					   bool has_calls)
 {
+	enum {
+		OF_CALLS = 3
+	};
 	static const char *const properties[] = {
 		"ret", "errno", "duration", "comm", "pid", "tid"
 	};
@@ -99,7 +103,7 @@ static struct error *explain_unknown_field(const struct condition *condition, st
 	AUTO_BUFFER struct buffer list = { 0 };
 	size_t listed = 0;
 
-	for (size_t i = 0; i < COUNT_OF(properties); i++)
+	for (size_t i = has_calls ? 0 : OF_CALLS; i < COUNT_OF(properties); i++)
 		note_field(search, 0, properties[i]);
 
 	const char **names = BUFFER_ELEMENTS(&search->fields, const char *);
@@ -159,29 +163,32 @@ static struct error *explain_mismatch(const struct condition *condition,
 
 static struct error *check_comparison(const struct condition *condition,
 				      const struct comparison *comparison,
-				      const struct buffer *parameters)
+				      const struct buffer *parameters, bool has_calls)
 {
-	struct search search = { comparison, .is_found = comparison->property,
+	/* Only a call has a result, an error and a duration, but a field may have such a name. */
+	bool is_property = comparison->property >= (has_calls ? PROPERTY_RESULT : PROPERTY_PID);
+	struct search search = { comparison, .is_found = is_property,
 				 .nearest_constant.typed = comparison->text.text };
 
-	if (comparison->property)
+	if (is_property)
 		search.is_comparable = comparison->property == PROPERTY_COMM
 					       ? compares_text(comparison)
 					       : comparison->is_number;
-	for (size_t i = 0; !comparison->property && i < BUFFER_COUNT(parameters, struct type *);
-	     i++)
+	for (size_t i = 0; !is_property && i < BUFFER_COUNT(parameters, struct type *); i++)
 		search_type(&search, BUFFER_ELEMENTS(parameters, const struct type *)[i], 0);
 
 	struct error *error = search.is_comparable ? NULL
-			      : search.is_found	   ? explain_mismatch(condition, &search)
-						   : explain_unknown_field(condition, &search);
+			      : search.is_found
+				      ? explain_mismatch(condition, &search)
+				      : explain_unknown_field(condition, &search, has_calls);
 	buffer_deinit(&search.fields);
 	return error;
 }
 
-struct error *condition_check(const struct condition *condition, const struct buffer *parameters)
+struct error *condition_check(const struct condition *condition, const struct buffer *parameters,
+			      bool has_calls)
 {
 	for (unsigned i = 0; i < condition->count; i++)
-		TRY(check_comparison(condition, &condition->comparisons[i], parameters));
+		TRY(check_comparison(condition, &condition->comparisons[i], parameters, has_calls));
 	return NULL;
 }

@@ -96,7 +96,7 @@ static bool holds_for_text(const struct comparison *comparison, const char *byte
 
 		/* A glob's `*` should pass over NULs too. */
 		for (char *nul = text; (nul = memchr(nul, '\0', size - (size_t)(nul - text)));)
-			*nul = '\1';
+			*nul = GLOB_NUL;
 		return !fnmatch(comparison->text.text, text, 0);
 	}
 	return comparison->relation <= IS_UNEQUAL &&

@@ -1,6 +1,7 @@
 /* Reads a filter, in the syntax of the kernel's tracepoint filters. */
 #include <ctype.h>
 #include <errno.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "base/quantity.h"
@@ -144,20 +145,63 @@ static size_t word_length(const char *word)
 	return length;
 }
 
+/* Reads what follows a backslash, as traces write it. Returns -1, and stays, at anything else. */
+static int take_escape(struct condition_parser *parser)
+{
+	static const char letters[] = "tnvfr\"'\\", meanings[] = "\t\n\v\f\r\"'\\";
+	const char *letter = *parser->at ? strchr(letters, *parser->at) : NULL;
+	bool is_hex = *parser->at == 'x';
+	size_t length =
+		MIN(strspn(parser->at + is_hex, is_hex ? "0123456789abcdefABCDEF" : "01234567"),
+		    is_hex ? 2U : 3U);
+	char digits[4] = "";
+
+	if (letter) {
+		parser->at++;
+		return meanings[letter - letters];
+	}
+	if (!length)
+		return -1;
+	memcpy(digits, parser->at + is_hex, length);
+	parser->at += is_hex + length;
+	return (unsigned char)strtoul(digits, NULL, is_hex ? 16 : 8);
+}
+
+/* The parser is past the opening quote. */
+static struct error *take_quoted(struct condition_parser *parser, struct comparison *comparison)
+{
+	bool is_glob = comparison->relation == MATCHES_GLOB;
+	char quote = parser->at[-1], *text = arena_allocate(parser->arena, strlen(parser->at) + 1);
+	char *end = text;
+
+	while (*parser->at != quote) {
+		if (!*parser->at)
+			return condition_error(parser->condition, comparison->value_place,
+					       "this quote is never closed");
+
+		char c = *parser->at++;
+		int escaped = c == '\\' ? take_escape(parser) : -1;
+
+		if (is_glob && escaped > 0 && strchr("\\*?[", escaped))
+			*end++ = '\\';
+		*end++ = (char)(escaped < 0 ? c : is_glob && !escaped ? GLOB_NUL : escaped);
+	}
+	parser->at++;
+	comparison->text = (struct name){ text, (size_t)(end - text) };
+	return NULL;
+}
+
 static struct error *parse_value(struct condition_parser *parser, struct comparison *comparison)
 {
 	bool is_quoted = take(parser, "\"") || take(parser, "'");
-	const char *end = is_quoted ? strchr(parser->at, parser->at[-1])
-				    : parser->at + word_length(parser->at);
 
 	comparison->value_place = parser->at - is_quoted;
-	if (!end)
-		return condition_error(parser->condition, comparison->value_place,
-				       "this quote is never closed");
-	if (!is_quoted && end == parser->at)
+	if (is_quoted)
+		TRY(take_quoted(parser, comparison));
+	else if (word_length(parser->at))
+		comparison->text = take_text(parser, word_length(parser->at));
+	else
 		return MISTAKE(parser, "expected a number, a name or a quoted string");
-	comparison->text = take_text(parser, (size_t)(end - parser->at));
-	parser->at += is_quoted;
 
 	const char *text = comparison->text.text;
 	if (comparison->property == PROPERTY_DURATION)

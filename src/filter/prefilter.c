@@ -85,7 +85,8 @@ static uint16_t compile_comm(const struct prefilter_compiler *compiler,
 	uint16_t first = is_equal ? exits.if_true : exits.if_false;
 	uint16_t other = is_equal ? exits.if_false : exits.if_true;
 
-	if (comparison->relation > IS_UNEQUAL || comparison->text.length >= COMM_SIZE)
+	if (comparison->relation > IS_UNEQUAL || comparison->text.length >= COMM_SIZE ||
+	    strlen(comparison->text.text) != comparison->text.length)
 		return exits.if_unknown;
 	memcpy(values, comparison->text.text, comparison->text.length);
 	memset(masks, 0xff, comparison->text.length + 1);

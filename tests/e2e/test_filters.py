@@ -52,6 +52,28 @@ def test_filter_means_the_same_live_and_in_a_replay(tracer: Tracer, tmp_path: Pa
 
 
 @pytest.mark.host
+@pytest.mark.parametrize("condition, written", [
+    (r'buf ~ "*\n"', ["cd\n"]),
+    (r'buf == "cd\012"', ["cd\n"]),
+    (r'buf == "\"\0\x2a" || buf == "a\\b"', ['"\0*', "a\\b"]),
+    (r'buf ~ "?\0\*"', ['"\0*']),
+    (r'buf ~ "*\\*"', ["a\\b"]),
+])
+def test_strings_take_the_escapes_that_traces_show(tracer: Tracer, condition: str,
+                                                   written: list[str]) -> None:
+    script = r"""echo cd; printf cdn; printf '"\0*'; printf '"\0x'; printf %s 'a\b'"""
+    calls = tracer.json("-e", "write", "--filter", condition, "sh", "-c", script).calls()
+    assert [call["args"]["buf"] for call in calls] == written
+
+
+@pytest.mark.host
+def test_only_calls_have_a_result(tracer: Tracer) -> None:
+    options = ["-x", program("probed/probed-O2"), "--probe", "handle%return"]
+    refused = tracer.text(*options, "--filter", "ret == 10", "true", status=2)
+    assert "there is no field 'ret'" in refused.stderr and "retval" in refused.stderr
+
+
+@pytest.mark.host
 def test_blocked_call_shows_once_the_filter_is_sure_to_hold(tracer: Tracer) -> None:
     def lines(condition: str) -> list[str]:
         return tracer.text("-e", "clock_nanosleep", "--filter", condition, "sleep", 0.4).bodies()

@@ -36,6 +36,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		randomize_call(&call);
 		host_trace(&call, &limits, &(struct format){ apply }, NULL);
 	}
-	error_destroy(error ?: condition_check(condition, &parameters));
+	error_destroy(error ?: condition_check(condition, &parameters, true));
 	return 0;
 }
