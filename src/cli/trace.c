@@ -1,6 +1,7 @@
 /* The main mode. */
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -73,6 +74,18 @@ static struct error *trace_to_output(struct options *options, struct command *co
 	return error;
 }
 
+static struct error *check_output_is_not(const char *output, const char *program)
+{
+	struct stat written, run;
+
+	if (!output || !program || stat(output, &written) || stat(program, &run) ||
+	    written.st_dev != run.st_dev || written.st_ino != run.st_ino)
+		return NULL;
+	return usage_error(
+		"the trace would overwrite '%s', which is the command; name another file with -o",
+		output);
+}
+
 static struct error *trace(struct options *options, int *wait_status)
 {
 	__attribute__((cleanup(command_deinit))) struct command command;
@@ -81,6 +94,7 @@ static struct error *trace(struct options *options, int *wait_status)
 	command.variables = BUFFER_ELEMENTS(&options->variables, char *);
 	if (options->argv0)
 		command.arguments[0] = (char *)options->argv0;
+	TRY(check_output_is_not(options->output, command.path));
 	TRY(targets_check(&options->live.targets));
 	TRY(check_privilege());
 	TRY(check_btf());

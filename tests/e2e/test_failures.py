@@ -83,6 +83,13 @@ def test_output_that_cannot_be_opened(tracer: Tracer) -> None:
 
 
 @pytest.mark.host
+def test_output_that_is_the_command(tmp_path: Path) -> None:
+    command = Path(shutil.copy("/bin/echo", tmp_path))
+    assert_refused(run([CALLTAP, "-o", "echo", command, "started"], cwd=tmp_path), 2, "overwrite")
+    assert command.read_bytes() == Path("/bin/echo").read_bytes()
+
+
+@pytest.mark.host
 def test_no_privilege() -> None:
     with tempfile.TemporaryDirectory() as public:
         os.chmod(public, 0o755)

@@ -1,4 +1,6 @@
 /* -e, and the flags that choose which calls to show and in what detail. */
+#include <unistd.h>
+
 #include "cli/strace/flags.h"
 
 static struct error *set_traced(struct options *options, const char *value)
@@ -80,10 +82,11 @@ static struct error *add_path(struct options *options, const char *value)
 		return usage_error("-P needs the name of a file, and got an empty one");
 
 	AUTO_FREE char *resolved = path_set_add(&options->live.filter.paths, value);
-	if (resolved)
-		buffer_printf(&options->flags.resolutions,
-			      "Requested path \"%s\" resolved into \"%s\"", value, resolved);
-	buffer_append(&options->flags.resolutions, "", resolved != NULL);
+	if (!resolved || access(value, F_OK))
+		return NULL;
+	buffer_printf(&options->flags.resolutions, "Requested path \"%s\" resolved into \"%s\"",
+		      value, resolved);
+	buffer_append_char(&options->flags.resolutions, '\0');
 	return NULL;
 }
 
