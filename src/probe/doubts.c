@@ -1,6 +1,6 @@
 /* Says where the optimizer has left no way to give each call, or turn, exactly one hit. */
+#include "probe/loops.h"
 #include "probe/statements.h"
-#include "symbols/code.h"
 
 static bool has_symbol_at(const struct image *image, const struct elf_symbol *last, Dwarf_Die *die)
 {
@@ -31,34 +31,15 @@ static const char *folded_function(const struct image *image, struct spot *entry
 	return NULL;
 }
 
-/* One that calls nothing and has no other way round: compilers unroll no others by themselves. */
-static bool is_in_plain_loop(const struct image *image, const struct spot *spot)
-{
-	const struct elf_symbol *function = spot->symbol;
-	AUTO_BUFFER struct buffer code = { 0 };
-	uint64_t obstacle = 0;
-
-	if (function)
-		code_decode(image->binary, function->address, function->address + function->size,
-			    &code);
-	BUFFER_FOR_EACH (const struct instruction, each, &code) {
-		bool goes_back = each->flow == FLOW_BRANCH && each->target <= each->address;
-
-		if (goes_back && each->address >= spot->address)
-			return each->target <= spot->address && each->target > obstacle;
-		if (goes_back || each->is_call ||
-		    (each->flow != FLOW_ON && each->flow != FLOW_BRANCH))
-			obstacle = each->address;
-	}
-	return false;
-}
-
 static bool may_be_unrolled(const struct image *image, struct spot *spot)
 {
-	Dwarf_Die *outer = &spot->copy.outer;
+	AUTO_LOOPS struct loops loops = { image };
 
-	return function_is_optimized(outer) && !function_marks_statements(outer) &&
-	       (is_in_plain_loop(image, spot) || recurs_evenly(outer, spot->address));
+	if (!function_hides_repeats(&spot->copy.outer))
+		return false;
+
+	const struct loop *loop = loop_at(&loops, spot->address);
+	return (loop && loop->is_plain) || recurs_evenly(&spot->copy.outer, spot->address);
 }
 
 static bool tell_of_doubt(const struct search *search, struct spot *spot)

@@ -40,6 +40,7 @@ const struct term *locate_global(const struct vantage *vantage, uint64_t address
 struct lookup {
 	struct name_pattern pattern;
 	int tag;
+	bool takes_extern;
 	Dwarf_Die found;
 };
 
@@ -51,9 +52,9 @@ static bool is_wanted(const struct lookup *lookup, Dwarf_Die *die)
 	if (tag != lookup->tag && !(is_class && lookup->tag == DW_TAG_structure_type) &&
 	    !((is_class || tag == DW_TAG_base_type) && lookup->tag == DW_TAG_typedef))
 		return false;
-	if (tag == DW_TAG_variable
-		    ? !dwarf_hasattr(die, DW_AT_location) && !dwarf_hasattr(die, DW_AT_const_value)
-		    : dwarf_hasattr(die, DW_AT_declaration))
+	if (tag == DW_TAG_variable ? !lookup->takes_extern && !dwarf_hasattr(die, DW_AT_location) &&
+					     !dwarf_hasattr(die, DW_AT_const_value)
+				   : dwarf_hasattr(die, DW_AT_declaration))
 		return false;
 	return name_matches(&lookup->pattern, dwarf_diename(die) ?: "") ||
 	       name_matches(&lookup->pattern, die_string(die, DW_AT_linkage_name) ?: "");
@@ -74,10 +75,11 @@ static bool look_in(struct lookup *lookup, Dwarf_Die *scope, int depth)
 }
 
 /* The spot's own unit comes first. Of other units' static variables, only a sole one will do. */
-static bool look_up(struct scene *scene, int tag, const char *name, Dwarf_Die *found)
+static bool look_up(struct scene *scene, int tag, const char *name, bool takes_extern,
+		    Dwarf_Die *found)
 {
 	const struct image *image = scene->image;
-	struct lookup lookup = { name_pattern_for(image->arena, name), tag };
+	struct lookup lookup = { name_pattern_for(image->arena, name), tag, takes_extern };
 	struct mentions mentions;
 	Dwarf_Die own;
 	int statics = 0;
@@ -129,12 +131,35 @@ static bool is_sole_object(const struct image *image, const char *name)
 	return image->binary && count == 1;
 }
 
+/* One that is defined elsewhere, as is a library's that the loader copies into the program. */
+static bool find_extern(struct scene *scene, const char *name, struct variable *variable)
+{
+	struct arena *arena = scene->image->arena;
+	Dwarf_Die die;
+
+	if (!is_sole_object(scene->image, name) || !find_symbol(scene, name, variable))
+		return false;
+
+	uint64_t size = symbol_named(scene->image->symbols, name)->size;
+	struct c_type *declared = look_up(scene, DW_TAG_variable, name, true, &die)
+					  ? c_complete(c_type_of_die(arena, &die))
+					  : NULL;
+
+	variable->is_untyped = !declared || declared->size != size;
+	if (!variable->is_untyped)
+		variable->type = declared;
+	else if (size && size != variable->type->size)
+		variable->type = c_array_of(c_integer(arena, 1, false), size);
+	variable->storage = storage_slice(arena, variable->storage, 0, variable->type->size);
+	return true;
+}
+
 bool find_global(struct scene *scene, const char *name, struct variable *variable)
 {
 	Dwarf_Die die;
 
-	if (!look_up(scene, DW_TAG_variable, name, &die))
-		return is_sole_object(scene->image, name) && find_symbol(scene, name, variable);
+	if (!look_up(scene, DW_TAG_variable, name, false, &die))
+		return find_extern(scene, name, variable);
 	*variable = (struct variable){ name, c_type_of_die(scene->image->arena, &die), .die = die };
 	variable->storage =
 		variable_storage(&scene->vantage, &die, c_complete(variable->type)->size);
@@ -155,7 +180,7 @@ struct c_type *find_type(struct scene *scene, enum c_kind kind, const char *name
 	Dwarf_Die die;
 
 	if (image->binary)
-		return look_up(scene, tags[kind].dwarf, name, &die)
+		return look_up(scene, tags[kind].dwarf, name, false, &die)
 			       ? c_type_from_die(image->arena, &die)
 			       : NULL;
 

@@ -68,12 +68,24 @@ bool is_fragment_name(const char *name)
 	       !strncmp(name, "__cfi_", 6);
 }
 
+/* It need not be typed, so it is left out on both sides. */
+static char *remove_anonymous_namespaces(char *name)
+{
+	static const char anonymous[] = "(anonymousnamespace)::";
+
+	for (char *at; (at = strstr(name, anonymous));)
+		memmove(at, at + strlen(anonymous), strlen(at + strlen(anonymous)) + 1);
+	return name;
+}
+
 struct name_pattern name_pattern_for(struct arena *arena, const char *typed)
 {
-	struct name_pattern pattern = { without_spaces(arena, typed) };
+	struct name_pattern pattern = { typed = remove_anonymous_namespaces(
+						without_spaces(arena, typed)) };
+	const char *call_operator = strstr(typed, "operator()");
 	bool is_operator = strstr(typed, "operator");
 
-	pattern.has_parameters = strchr(typed, '(');
+	pattern.has_parameters = strchr(call_operator ? strchr(call_operator, ')') : typed, '(');
 	pattern.is_glob = strpbrk(typed, "*?[") && !pattern.has_parameters && !is_operator;
 	if (pattern.is_glob || is_operator || strchr(typed, '.') || !strncmp(typed, "_Z", 2))
 		return pattern;
@@ -103,11 +115,8 @@ static bool matches_in_any_scope(const struct name_pattern *pattern, const char 
 
 static bool matches_demangled(const struct name_pattern *pattern, char *name)
 {
-	static const char anonymous[] = "(anonymousnamespace)::";
-	char *qualifier = strstr(remove_spaces(name), ")const");
+	char *qualifier = strstr(remove_anonymous_namespaces(remove_spaces(name)), ")const");
 
-	for (char *at; (at = strstr(name, anonymous));)
-		memmove(at, at + strlen(anonymous), strlen(at + strlen(anonymous)) + 1);
 	if (matches_in_any_scope(pattern, name))
 		return true;
 	if (qualifier && pattern->has_parameters && strrchr(name, ')'))

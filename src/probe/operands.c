@@ -51,39 +51,6 @@ struct error *operand_variable(struct scene *scene, const char *place, const cha
 	return NULL;
 }
 
-/* Why the result is not where C would have it, or NULL. */
-static const char *lack_of_result(const struct scene *scene, const struct c_type *type)
-{
-	const struct spot *spot = &scene->spot;
-	Dwarf_Die die = spot->copy.die;
-
-	if (spot->kind == SPOT_TAIL_CALL)
-		return spot->detail ? arena_format(type->arena, "tail call to %s", spot->detail)
-				    : "tail call";
-	/* These may have dropped a result that no caller uses. */
-	if ((spot->symbol && strstr(spot->symbol->name, ".isra")) ||
-	    (spot->has_dwarf && die_number(&die, DW_AT_calling_convention, 0) == DW_CC_nocall))
-		return OPTIMIZED_OUT;
-	return spot->has_dwarf && !die_is_in_c(&die) && c_has_members(type) ? UNAVAILABLE : NULL;
-}
-
-struct error *operand_result(const struct scene *scene, struct argument *argument)
-{
-	struct c_type *type = scene->result ?: c_integer(scene->image->arena, sizeof(long), false);
-	struct variable result = { "retval", type, .is_untyped = !scene->result };
-	const char *lack = lack_of_result(scene, type);
-
-	if (!spot_is_return(&scene->spot))
-		return usage_error("$retval is known only at a return; write %s%%return",
-				   scene->spot.name);
-	if (type->kind == C_VOID)
-		return failure("'%s' returns nothing; leave $retval out", scene->spot.name);
-	result.storage = lack ? storage_absent(type->arena, lack, type->size)
-			      : convention_result(type, scene->image->is_kernel);
-	*argument = argument_of_variable(scene, &result);
-	return NULL;
-}
-
 struct error *operand_word(const struct scene *scene, int number, struct argument *argument)
 {
 	struct arena *arena = scene->image->arena;

@@ -4,6 +4,8 @@
  */
 #include "probe/statements.h"
 
+#include "probe/loops.h"
+
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 enum {
@@ -15,6 +17,7 @@ enum {
 struct run {
 	const struct statement *first;
 	size_t length;
+	bool is_kept;
 };
 
 /* A function's cold code may lie below its entry, but runs after it. */
@@ -90,12 +93,56 @@ static bool repeats(const struct run *run, const struct run *original)
 		       TELLING_SEQUENCE;
 }
 
-void keep_line_beginnings(struct buffer *statements)
+bool function_hides_repeats(Dwarf_Die *outer)
+{
+	return function_is_optimized(outer) && !function_marks_statements(outer);
+}
+
+static bool has_kept_run(const struct loop *loop, struct run *const *line, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (line[i]->is_kept && loop_holds(loop, line[i]->first->address))
+			return true;
+	return false;
+}
+
+/* Whether the run is in a loop, none of whose turns would show, and has a twin that does. */
+static bool is_in_missed_loop(struct loops *loops, const struct run *run, struct run *const *line,
+			      size_t count)
+{
+	const struct loop *loop = loop_at(loops, run->first->address);
+
+	if (!loop || has_kept_run(loop, line, count))
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		if (line[i] == run || !is_same_position(line[i]->first, run->first))
+			continue;
+		loop = loop_at(loops, line[i]->first->address);
+		if (line[i]->is_kept || (loop && has_kept_run(loop, line, count)))
+			return true;
+	}
+	return false;
+}
+
+/* `line` has the runs of one line. clang may peel a loop's first turn, or copy the whole loop. */
+static void choose_runs(struct loops *loops, struct run *const *line, size_t count)
+{
+	Dwarf_Die outer = line[0]->first->owner.outer;
+	bool needs_loops = count > 1 && function_hides_repeats(&outer);
+
+	for (size_t i = 0; i < count; i++)
+		line[i]->is_kept = !i || repeats(line[i], line[0]);
+	for (size_t i = 0; needs_loops && i < count; i++)
+		line[i]->is_kept =
+			line[i]->is_kept || is_in_missed_loop(loops, line[i], line, count);
+}
+
+void keep_line_beginnings(const struct image *image, struct buffer *statements)
 {
 	AUTO_BUFFER struct buffer all = *statements;
 	AUTO_BUFFER struct buffer runs = { 0 };
 	AUTO_BUFFER struct buffer by_line = { 0 };
-	const struct run *original = NULL;
+	AUTO_LOOPS struct loops loops = { image };
 
 	*statements = (struct buffer){ 0 };
 	BUFFER_SORT(&all, struct statement, compare_addresses);
@@ -104,12 +151,15 @@ void keep_line_beginnings(struct buffer *statements)
 		if (run->length)
 			buffer_append(&by_line, &run, sizeof(struct run *));
 	BUFFER_SORT(&by_line, struct run *, compare_lines);
-	BUFFER_FOR_EACH (struct run *, each, &by_line) {
-		const struct run *run = *each;
 
-		if (!original || !is_same_line(original->first, run->first))
-			original = run;
-		if (run == original || repeats(run, original))
-			buffer_append(statements, run->first, sizeof(*run->first));
+	struct run **sorted = BUFFER_ELEMENTS(&by_line, struct run *);
+	for (size_t start = 0, end = 0; start < BUFFER_COUNT(&by_line, struct run *); start = end) {
+		while (end < BUFFER_COUNT(&by_line, struct run *) &&
+		       is_same_line(sorted[start]->first, sorted[end]->first))
+			end++;
+		choose_runs(&loops, sorted + start, end - start);
 	}
+	BUFFER_FOR_EACH (struct run *, run, &by_line)
+		if ((*run)->is_kept)
+			buffer_append(statements, (*run)->first, sizeof(struct statement));
 }

@@ -122,7 +122,12 @@ static struct error *add_returns(const struct image *image, const struct spot *e
 
 	if (!image->is_kernel)
 		find_exits(&exits);
-	if (image->is_kernel || ((exits.is_unclear || exits.has_tail_call) && !is_unwound)) {
+
+	/* Two probes on one instruction come in no set order, and the entry's must be first. */
+	bool is_bare = exits.spots.size &&
+		       BUFFER_ELEMENTS(&exits.spots, struct spot)->address == entry->address;
+	if (image->is_kernel ||
+	    ((exits.is_unclear || exits.has_tail_call || is_bare) && !is_unwound)) {
 		exits.spots.size = 0;
 		add_exit(&exits, SPOT_AFTER_RETURN, entry->address, NULL);
 	} else if (exits.is_unclear) {

@@ -29,13 +29,23 @@ size_t label_length(const char *text)
 		       : 0;
 }
 
+/* As in `Cart::total() const`. */
+static bool is_before_qualifier(const char *word, const char *end, const char *rest)
+{
+	rest += strspn(rest, " ");
+	return end > word && end[-1] == ')' && identifier_length(rest) == strlen("const") &&
+	       !strncmp(rest, "const", strlen("const"));
+}
+
 /* Spaces stay in a word between quotes or parentheses, as in `f(int, char)`. */
 static struct error *split_words(char *text, struct buffer *words)
 {
 	for (char *from = text; *(from += strspn(from, " \t\r\n"));) {
 		char *word = from, *to = from, quote = 0;
 
-		for (int depth = 0; *from && (quote || depth > 0 || !isspace((unsigned char)*from));
+		for (int depth = 0;
+		     *from && (quote || depth > 0 || !isspace((unsigned char)*from) ||
+			       is_before_qualifier(word, to, from));
 		     from++) {
 			if (quote ? *from == quote : *from == '"' || *from == '\'') {
 				quote ^= *from;

@@ -1,5 +1,6 @@
 #include "probe/statements.h"
 
+#include "probe/loops.h"
 #include "probe/names.h"
 
 /* A unit's line table, which libdw sorts by address. */
@@ -199,7 +200,7 @@ struct error *find_listings(const struct search *search, struct buffer *listings
 			collect(&collector, &entry->copy);
 	}
 	BUFFER_FOR_EACH (struct listing, listing, listings)
-		keep_line_beginnings(&listing->statements);
+		keep_line_beginnings(image, &listing->statements);
 	if (listings->size)
 		return NULL;
 	if (search->spec.function || !image_dwarf(image))
@@ -274,14 +275,49 @@ static void find_repeated_entries(const struct search *search, struct spot entry
 	}
 }
 
+static bool has_spot_of(const struct buffer *spots, const struct function_copy *copy,
+			const struct loop *loop)
+{
+	BUFFER_FOR_EACH (const struct spot, spot, spots)
+		if (spot->copy.die.addr == copy->die.addr && loop_holds(loop, spot->address))
+			return true;
+	return false;
+}
+
+/* To clang, a call in a loop's peeled turn and that in the loop itself are one copy. */
+static void find_entries_in_loops(const struct search *search, struct spot entry,
+				  struct buffer *spots)
+{
+	AUTO_LOOPS struct loops loops = { search->image };
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(&entry.copy.die, next, &base, &start, &end)) > 0;) {
+		const struct loop *loop = loop_at(&loops, start);
+
+		/* A loop whose branch is the function's own is no call of it. */
+		if (!loop || dwarf_haspc(&entry.copy.die, loop->last) > 0 ||
+		    has_spot_of(&search->spots, &entry.copy, loop) ||
+		    has_spot_of(spots, &entry.copy, loop))
+			continue;
+		entry.address = start;
+		entry.symbol = loops.function;
+		BUFFER_PUSH(spots, entry);
+	}
+}
+
 void add_repeated_entries(struct search *search)
 {
 	AUTO_BUFFER struct buffer spots = { 0 };
 
-	BUFFER_FOR_EACH (struct spot, entry, &search->spots)
-		if (copy_is_inlined(&entry->copy) && !entry->copy.is_continuation &&
-		    function_marks_statements(&entry->copy.outer))
+	BUFFER_FOR_EACH (struct spot, entry, &search->spots) {
+		if (!copy_is_inlined(&entry->copy) || entry->copy.is_continuation)
+			continue;
+		if (function_marks_statements(&entry->copy.outer))
 			find_repeated_entries(search, *entry, &spots);
+		else if (function_hides_repeats(&entry->copy.outer))
+			find_entries_in_loops(search, *entry, &spots);
+	}
 	if (spots.size)
 		buffer_append(&search->spots, spots.bytes, spots.size);
 }

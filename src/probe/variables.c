@@ -5,6 +5,7 @@
 #include "probe/marker.h"
 #include "probe/names.h"
 #include "symbols/convention.h"
+#include "symbols/go.h"
 #include "symbols/machine.h"
 
 static void add_variable(struct scene *scene, Dwarf_Die *scope, Dwarf_Die *die)
@@ -23,8 +24,12 @@ static void add_variable(struct scene *scene, Dwarf_Die *scope, Dwarf_Die *die)
 	bool is_stale = dwarf_tag(scope) == DW_TAG_inlined_subroutine &&
 			variable_has_one_place(die) && !dwarf_haspc(scope, scene->vantage.address);
 
-	variable.storage = is_stale ? storage_absent(scene->image->arena, OPTIMIZED_OUT, size)
-				    : variable_storage(&scene->vantage, die, size);
+	if (is_stale)
+		variable.storage = storage_absent(scene->image->arena, OPTIMIZED_OUT, size);
+	else if (die_is_in_go(scope))
+		variable.storage = go_variable_storage(&scene->vantage, die, variable.type);
+	else
+		variable.storage = variable_storage(&scene->vantage, die, size);
 	BUFFER_PUSH(&scene->variables, variable);
 }
 
@@ -79,7 +84,7 @@ static bool is_called_as_declared(struct scene *scene)
 
 	return !copy_is_inlined(&spot->copy) && die_is_in_c(&spot->copy.die) &&
 	       !(spot->symbol && is_clone_name(spot->symbol->name)) &&
-	       die_number(&spot->copy.die, DW_AT_calling_convention, 0) != DW_CC_nocall;
+	       die_number(&spot->copy.die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
 }
 
 static const char *first_register(struct storage storage)
@@ -103,7 +108,11 @@ static bool apply_convention(struct scene *scene, struct buffer *places)
 
 		struct storage place = convention_next(&convention, variable->type);
 		const char *told = first_register(variable->storage);
-		if ((told && told != first_register(place)) ||
+		/* gcc does not mark ms_abi, whose prologue stores to the caller's frame. */
+		bool is_moved_out = first_register(place) && storage_is_memory(variable->storage) &&
+				    !variable_is_in_own_frame(&variable->die, function);
+
+		if ((told && told != first_register(place)) || is_moved_out ||
 		    (!dwarf_hasattr(&variable->die, DW_AT_location) &&
 		     !die_flag(function, DW_AT_external) && function_is_optimized(function))) {
 			places->size = 0;
@@ -142,8 +151,8 @@ static void add_from_dwarf(struct scene *scene)
 	struct spot *spot = &scene->spot;
 
 	scene->is_described = true;
-	if (!die_is_in_go(&spot->copy.die))
-		scene->result = c_type_of_die(scene->image->arena, &spot->copy.die);
+	scene->result = (die_is_in_go(&spot->copy.die) ? go_result_type : c_type_of_die)(
+		scene->image->arena, &spot->copy.die);
 	add_scope(scene, &spot->copy.die, 0);
 	if (scene->vantage.is_entry || (spot->kind == SPOT_ENTRY && copy_is_inlined(&spot->copy) &&
 					function_is_optimized(&spot->copy.outer)))
@@ -226,10 +235,9 @@ bool parameters_wait_for_prologue(struct image *image, const struct spot *entry)
 	bool may_move_any = false;
 	scene_init(&scene, image, entry);
 	BUFFER_FOR_EACH (struct variable, variable, &scene.variables) {
-		/* The prologue moves a `register` parameter too. */
+		/* In C the prologue may also move one to another register, or out of the frame. */
 		if (variable->is_parameter &&
-		    (variable_is_in_own_frame(&variable->die, &function) ||
-		     (first_register(variable->storage) && is_called_as_declared(&scene))))
+		    (variable_is_in_own_frame(&variable->die, &function) || die_is_in_c(&function)))
 			may_move_any = true;
 	}
 	return may_move_any &&

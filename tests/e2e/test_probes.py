@@ -70,6 +70,7 @@ def test_each_turn_of_an_unrolled_loop(tracer: Tracer, tmp_path: Path, compiler:
                                        level: str) -> None:
     binary = build(tmp_path / "repeated", compiler, "repeated.c", level)
     assert len(probe(tracer, binary, marked("repeated.c", "turn"))) == 7
+    assert len(probe(tracer, binary, marked("repeated.c", "peeled"))) == 4
 
 
 @LEVELS
@@ -234,6 +235,51 @@ def test_go_runs_as_untraced(tracer: Tracer, tmp_path: Path) -> None:
         *(("main.descend", {"depth": depth}) for depth in range(300, -1, -1)),
         *(("main.descend__return", {"retval": result}) for result in range(301)),
     ]
+
+
+@pytest.mark.parametrize("flags", ["", "-N -l"])
+def test_go_structs_and_results(tracer: Tracer, tmp_path: Path, flags: str) -> None:
+    binary = tmp_path / "growing"
+    succeed("go", "build", "-gcflags", flags, "-o", binary, SOURCES / "growing.go")
+    assert probe(tracer, binary, "main.take", "main.take%return", "main.nothing%return") == [
+        ("main.take", {"p": {"Ok": 1, "N": 10, "Small": -3, "M": 20}}),
+        ("main.take__return", {"retval": {"r0": -30, "r1": None, "r2": 1}}),
+        ("main.nothing__return", {}),
+    ]
+
+
+@pytest.mark.x86_64
+@COMPILERS
+@LEVELS
+def test_departures_from_the_convention(tracer: Tracer, tmp_path: Path, compiler: str,
+                                        level: str) -> None:
+    binary = build(tmp_path / "departing", compiler, "departing.c", level)
+    found = dict(probe(tracer, binary, "ignored%return", "bare%return", "bare", "used%return",
+                       "halved%return", "foreign"))
+    assert list(found)[1:3] == ["bare", "bare__return"]
+    # Optimizing, clang does not say where the one on the stack is.
+    last = found["foreign"].pop("e")
+    assert last == 5 or (last, compiler, level) == (None, "clang", "-O2")
+    assert found["foreign"] == {"a": 1, "b": 2, "c": 3, "d": 4}
+    assert found["used__return"] == {"retval": 42}
+    for name, result in ("ignored__return", 1234), ("halved__return", {"a": 111, "b": 7}):
+        assert found[name]["retval"] in ([result] if level == "-O0" else [result, None])
+
+
+def test_a_librarys_variable_has_its_declared_type(tracer: Tracer, tmp_path: Path) -> None:
+    binary = build(tmp_path / "departing", "gcc", "departing.c")
+    assert probe(tracer, binary, "main name=program_invocation_short_name") == [
+        ("main", {"name": "departing"})
+    ]
+
+
+@pytest.mark.parametrize("typed", [
+    "shop::Cart::operator()", "Cart::operator()(int) const", "operator()(int)",
+    "shop::(anonymous namespace)::hidden(int)", "shop::hidden",
+])
+def test_cplusplus_names_as_tools_print_them(tracer: Tracer, tmp_path: Path, typed: str) -> None:
+    binary = build(tmp_path / "throwing", "g++", "throwing.cpp")
+    assert probe(tracer, binary, f"found={typed} share") == [("found", {"share": 2})]
 
 
 def test_a_recording_replays_its_probes(tracer: Tracer, tmp_path: Path) -> None:

@@ -1,4 +1,6 @@
 /* Code that an optimizer repeats, and a parameter that the prologue moves to another register. */
+#include <stdio.h>
+
 volatile long sink;
 volatile int turns = 7;
 
@@ -44,11 +46,31 @@ __attribute__((noinline)) void count_to(int count)
 		sink = i; /* mark: counted */
 }
 
+static inline int clamp(int value)
+{
+	if (value < 2)
+		return 2;
+	return value > 9 ? 9 : value;
+}
+
+static void add_up(const int *values, int count)
+{
+	long total = 0;
+
+	for (int i = 0; i < count; i++) {
+		int clamped = clamp(values[i]);
+
+		total += clamped;
+		printf("%d %d %ld\n", i, clamped, total); /* mark: peeled */
+	}
+}
+
 int main(void)
 {
 	unrolled(turns, turns);
 	kept(turns);
 	count_to(3 * turns);
+	add_up((int[]){ -9, 4, 20, turns }, turns / 7 + 3);
 	sink = width(turns) + height(-turns); /* mark: once */
 	return 0;
 }

@@ -31,7 +31,20 @@ struct Cart : Base {
 	{
 		return total += price * count;
 	}
+
+	KEPT int operator()(int share) const
+	{
+		return total / share;
+	}
 };
+
+namespace
+{
+KEPT int hidden(int share)
+{
+	return share;
+}
+}
 
 template <typename Number> KEPT Number larger(const Number &a, Number b)
 {
@@ -50,6 +63,7 @@ int main()
 
 	sink = cart.add(5 * one);
 	sink = cart.add(2 * one, 3 * one);
+	sink = cart(shop::hidden(2 * one));
 	try {
 		cart.add(-one);
 	} catch (const std::invalid_argument &) {
