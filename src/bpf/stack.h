@@ -19,6 +19,7 @@ enum {
 	 */
 	TOP_OF_STACK = 256,
 	KERNEL_PIECES = 2,
+	LINK_REGISTER = 30,
 };
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
@@ -219,6 +220,12 @@ INLINE void capture_kernel_stack(struct capture *capture, void *origin, bool is_
 
 		if (!chunk)
 			return;
+#if defined(__TARGET_ARCH_aarch64)
+		/* At a function's entry, only its link register knows the caller. */
+		if (!piece && !is_task)
+			bpf_probe_read_kernel(&chunk->key, sizeof(chunk->key),
+					      origin + LINK_REGISTER * sizeof(__u64));
+#endif
 
 		long size = is_task ? bpf_get_task_stack(origin, chunk->bytes, PIECE_SIZE, skipped)
 				    : bpf_get_stack(origin, chunk->bytes, PIECE_SIZE, skipped);
@@ -234,8 +241,14 @@ INLINE void prepare_stack(struct task_state *state)
 {
 	struct call_record *record = &state->capture.record;
 	__u64 mm = user_memory_of(state);
+	/* The only chunk so far, whose room a scan borrows. */
+	__u64 cgroup = ((struct chunk *)state->capture.chunks)->key;
 
 	state->stack_flags = mm && describe_mappings(state, mm) ? 0 : STACK_UNMAPPED;
+	if (settings.notes_cgroups) {
+		state->capture.used = 0;
+		capture_key(&state->capture, CHUNK_CGROUP, cgroup);
+	}
 	record->end_time = record->head.time = bpf_ktime_get_ns();
 }
 

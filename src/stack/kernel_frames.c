@@ -46,6 +46,13 @@ static void add_frame(const struct kernel_frames *kernel, uint64_t address, bool
 	frame_append(stack->frames, &frame);
 }
 
+static bool is_entry(const struct kernel_frames *kernel, uint64_t address)
+{
+	const struct elf_symbol *symbol = symbol_at(&kernel->symbols, address);
+
+	return symbol && symbol->address == address;
+}
+
 void kernel_frames_add(struct kernel_frames *kernel, const struct chunk *chunk, struct stack *stack)
 {
 	const __u64 *addresses = (const __u64 *)chunk->bytes;
@@ -56,8 +63,11 @@ void kernel_frames_add(struct kernel_frames *kernel, const struct chunk *chunk, 
 		kernel->has_read_symbols = true;
 	}
 	for (size_t i = count_own_frames(kernel, addresses, count);
-	     i < count && stack_take_room(stack); i++)
+	     i < count && stack_take_room(stack); i++) {
 		add_frame(kernel, addresses[i], i > 0, stack);
+		if (!i && chunk->key && is_entry(kernel, addresses[i]) && stack_take_room(stack))
+			add_frame(kernel, chunk->key, true, stack);
+	}
 	if (chunk->status != CHUNK_WHOLE)
 		stack_add_gap(stack);
 }

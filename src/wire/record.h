@@ -183,7 +183,7 @@ enum chunk_kind {
 	CHUNK_REGISTERS,
 	/* The user stack's memory at the address `key`. */
 	CHUNK_STACK,
-	/* Return addresses in the kernel. */
+	/* Return addresses in the kernel. For an arm64 kprobe, `key` is the link register. */
 	CHUNK_KERNEL_STACK,
 	/* Right after the registers, if there is any: an array of struct probed_return. */
 	CHUNK_PROBED_RETURNS,

@@ -328,3 +328,9 @@ def test_bad_input(arguments: list[str], message: str) -> None:
     done = run([CALLTAP, *arguments, "echo", "ran"])
     assert done.returncode and not done.stdout
     assert message in done.stderr and done.stderr.count("\n") == 1
+
+
+@pytest.mark.host
+def test_stacks_leave_the_cgroup_known(tracer: Tracer) -> None:
+    trace = tracer.json("-S", "--summary-mode", "cgroup", "--call-graph", "fp", "true")
+    assert len({row["cgroup"] for row in trace.events("summary")}) == 1
