@@ -1,6 +1,7 @@
 core_sources += files(
   'arena.c',
   'buffer.c',
+  'companion.c',
   'error.c',
   'file.c',
   'memory.c',

@@ -4,30 +4,19 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/pidfd.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
+#include "base/companion.h"
 #include "base/memory.h"
-
-/* The places to which it moves the only two fds that it keeps. */
-enum {
-	TRACER_FD,
-	LISTING_FD
-};
 
 static _Noreturn void become_killer(int tracer, int listing)
 {
 	pid_t pid;
 
-	/* So that it outlives a kill of calltap's process group, or by calltap's name. */
-	setsid();
-	prctl(PR_SET_NAME, "calltap-kill");
-	dup2(tracer, TRACER_FD);
-	dup2(listing, LISTING_FD);
-	closefrom(LISTING_FD + 1);
-	while (poll(&(struct pollfd){ TRACER_FD, POLLIN, 0 }, 1, -1) < 1)
+	become_companion("calltap-kill", tracer, listing);
+	while (poll(&(struct pollfd){ COMPANION_FIRST_FD, POLLIN, 0 }, 1, -1) < 1)
 		continue;
-	for (int tasks = bpf_iter_create(LISTING_FD);
+	for (int tasks = bpf_iter_create(COMPANION_SECOND_FD);
 	     read(tasks, &pid, sizeof(pid)) == sizeof(pid);)
 		kill(pid, SIGKILL);
 	_exit(0);

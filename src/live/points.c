@@ -11,10 +11,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "abi/abi.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/thread.h"
 #include "live/cpus.h"
+#include "tracepoint/return_probes.h"
 
 struct point_link {
 	int fd;
@@ -31,6 +33,10 @@ static const char *explain_refusal(const struct site *site)
 		return "that offset is inside an instruction";
 	if (errno == KERNEL_ENOTSUPP || errno == EOPNOTSUPP || errno == ENOEXEC)
 		return "the kernel cannot probe that kind of instruction";
+	/* Only x86-64 tells these apart. */
+	if (errno == EINVAL && site->kind == SITE_KERNEL && site->target && site->offset &&
+	    host_abis[0] != ABI_X86_64)
+		return "that offset is inside an instruction, or the kernel forbids probes there";
 	if (errno == EINVAL && (site->kind <= SITE_KERNEL_RETURN || site->kind == SITE_BREAKPOINT))
 		return "the kernel forbids probes there, as in all that is notrace or NOKPROBE";
 	return strerror(errno);
@@ -38,7 +44,7 @@ static const char *explain_refusal(const struct site *site)
 
 static struct error *keep_link(struct point_links *links, const struct site *site, int fd)
 {
-	struct point_link link = { fd, site->kind <= SITE_KERNEL_RETURN };
+	struct point_link link = { fd, site->kind == SITE_KERNEL };
 	const char *name = site->point.name.text;
 
 	if (fd >= 0) {
@@ -73,8 +79,7 @@ static struct error *describe_probe(const struct site *site, struct perf_event_a
 			       "CONFIG_%cPROBE_EVENTS=y",
 			       site->point.name.text, kind, kind[0] == 'k' ? 'K' : 'U');
 	attributes->type = (uint32_t)strtoul(type, NULL, 10);
-	attributes->config = site->semaphore << 32 |
-			     (site->kind == SITE_KERNEL_RETURN || site->kind == SITE_USER_RETURN);
+	attributes->config = site->semaphore << 32 | (site->kind == SITE_USER_RETURN);
 	attributes->config1 = (uintptr_t)site->target;
 	attributes->config2 = site->offset;
 	return NULL;
@@ -122,6 +127,13 @@ static struct error *attach_one(struct point_links *links, const struct point_ho
 		return attach_on_each_cpu(links, hook);
 	if (hook->site->kind != SITE_TRACEPOINT)
 		TRY(describe_probe(hook->site, &attributes));
+	if (hook->site->kind == SITE_KERNEL_RETURN) {
+		attributes = (struct perf_event_attr){ PERF_TYPE_TRACEPOINT, sizeof(attributes),
+						       return_probe_define(hook->site->target,
+									   hook->site->offset) };
+		if (!attributes.config)
+			return keep_link(links, hook->site, -1);
+	}
 	return attach_event(links, hook, &attributes, sched_getcpu());
 }
 
@@ -214,7 +226,7 @@ struct error *points_attach(struct point_links *links, struct point_hook *hooks,
 
 uint64_t points_count_misses(struct point_links *links)
 {
-	uint64_t before = links->counted_misses, total = 0;
+	uint64_t before = links->counted_misses, total = return_probes_count_misses();
 
 	for (size_t i = 0; i < BUFFER_COUNT(&links->each, struct point_link); i++) {
 		const struct point_link *link =

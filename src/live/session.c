@@ -12,6 +12,8 @@
 #include "live/killer.h"
 #include "live/programs.h"
 #include "live/writer.h"
+#include "program/standard.h"
+#include "tracepoint/return_probes.h"
 
 enum {
 	TICK_MS = 50,
@@ -31,6 +33,7 @@ struct session {
 	bool is_capturing;
 	uint64_t enabling_time;
 	uint64_t next_skip_check;
+	uint64_t skips;
 };
 
 /* Threads inherit the mask, so this comes before any of them. */
@@ -76,6 +79,25 @@ static struct error *exclude_carriers(const struct session *session)
 	return hooks_list(&session->hooks, &carriers.filters, LISTED_EXCLUDED_TREE);
 }
 
+static struct error *make_room_for_returns(const struct session *session)
+{
+	AUTO_BUFFER struct buffer own = { 0 };
+	size_t count = 0;
+
+	BUFFER_FOR_EACH (const struct site, site, &session->config->sites)
+		count += site->kind == SITE_KERNEL_RETURN;
+	FOR_EACH_PROGRAM (program, &session->config->programs)
+		FOR_EACH_HOOK (hook, program)
+			count += hook->standard && hook->standard->flags & STANDARD_RETURN_PROBE;
+	if (!count)
+		return NULL;
+	TRY(return_probes_begin(count));
+
+	uint32_t remover = (uint32_t)return_probes_remover();
+	BUFFER_PUSH(&own, remover);
+	return hooks_list(&session->hooks, &own, LISTED_EXCLUDED);
+}
+
 static struct error *begin_output(const struct session *session)
 {
 	struct trace_info info = { .native_abi = host_abis[0],
@@ -101,6 +123,7 @@ static struct error *start_capture(struct session *session)
 		TRY(exclude_carriers(session));
 	if (config->kills_on_exit)
 		TRY(killer_start(&session->hooks));
+	TRY(make_room_for_returns(session));
 	TRY(programs_start(&session->hooks, config));
 	TRY(hooks_attach(&session->hooks, &config->targets));
 	if (config->holds) {
@@ -127,6 +150,7 @@ static void count_skips(struct session *session)
 	struct gauge *gauge = session->drainers.gauges;
 
 	skips.events += programs_count_skips(session->config);
+	session->skips += skips.events + skips.notices;
 	__atomic_add_fetch(&gauge->losses.events, skips.events, __ATOMIC_RELAXED);
 	__atomic_add_fetch(&gauge->losses.notices, skips.notices, __ATOMIC_RELAXED);
 	session->next_skip_check = monotonic_ns() + SKIP_CHECK_MS * NS_PER_MS;
@@ -221,14 +245,18 @@ static void report_losses(const struct session *session)
 {
 	const struct timeline_losses *losses = timeline_losses(session->writer.timeline);
 	uint64_t missed_tasks = session->hooks.control->missed_tasks;
+	const char *advice =
+		session->skips >= losses->records.events + losses->records.notices && session->skips
+			? "the kernel skipped their hooks, as it does inside another hook, so "
+			  "trace less at once"
+			: "select less with -e, or give more room with -m or --spool-size";
 
 	if (losses->records.events || losses->records.notices || losses->results)
 		say("lost %" PRIu64 " events, %" PRIu64
 		    " signal or exit notices and the results of "
-		    "%" PRIu64
-		    " calls; select less with -e, or give more room with -m or --spool-size",
+		    "%" PRIu64 " calls; %s",
 		    (uint64_t)losses->records.events, (uint64_t)losses->records.notices,
-		    losses->results);
+		    losses->results, advice);
 	if (missed_tasks)
 		say("%" PRIu64 " tasks were not traced: the kernel had no memory for them",
 		    missed_tasks);
@@ -302,6 +330,7 @@ struct error *trace_live(const struct live_config *config, struct command *comma
 	drainers_deinit(&session.drainers);
 	programs_detach(config);
 	hooks_deinit(&session.hooks);
+	return_probes_end();
 	close_indirect(&session.signals);
 	return error;
 }

@@ -27,9 +27,10 @@ struct error *read_source(const struct image *image, const struct listing *listi
 	for (const char *tail = path; !text && tail; tail = strchr(tail + 1, '/'))
 		text = read_regular_file(sources ?: ".", tail);
 	if (!text)
-		return failure("cannot find the source file %s; run calltap in its tree, or give "
-			       "`calltap probe` that with --source DIR",
-			       path);
+		return failure(
+			"cannot find the source file %s; run calltap in its tree, or find the "
+			"line's number with: calltap probe --source DIR -L ...",
+			path);
 
 	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	char *rest = arena_format(image->arena, "%s",

@@ -6,8 +6,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "abi/abi.h"
 #include "base/memory.h"
 #include "program/object.h"
+#include "tracepoint/return_probes.h"
 #include "tracepoint/tracefs.h"
 #include "wire/control.h"
 
@@ -22,13 +24,24 @@ static char *cut_last(char *text, char separator)
 	return found + 1;
 }
 
+/* An `id` of 0 fails, with errno as it is. */
+static struct bpf_link *attach_by_id(const struct bpf_program *program, uint64_t id)
+{
+	struct perf_event_attr attributes = { PERF_TYPE_TRACEPOINT, sizeof(attributes), id };
+	long fd = id ? syscall(SYS_perf_event_open, &attributes, -1, sched_getcpu(), -1,
+			       PERF_FLAG_FD_CLOEXEC)
+		     : -1;
+
+	return fd < 0 ? NULL : bpf_program__attach_perf_event(program, (int)fd);
+}
+
 static struct bpf_link *attach_kprobe(const struct bpf_program *program, char *place,
 				      bool is_return)
 {
-	LIBBPF_OPTS(bpf_kprobe_opts, options, .offset = strtoul(cut_last(place, '+'), NULL, 0),
-		    .retprobe = is_return);
+	LIBBPF_OPTS(bpf_kprobe_opts, options, .offset = strtoul(cut_last(place, '+'), NULL, 0));
 
-	return bpf_program__attach_kprobe_opts(program, place, &options);
+	return is_return ? attach_by_id(program, return_probe_define(place, options.offset))
+			 : bpf_program__attach_kprobe_opts(program, place, &options);
 }
 
 static struct bpf_link *attach_kprobes(const struct bpf_program *program, char *place,
@@ -42,9 +55,12 @@ static struct bpf_link *attach_kprobes(const struct bpf_program *program, char *
 static struct bpf_link *attach_ksyscall(const struct bpf_program *program, char *place,
 					bool is_return)
 {
-	LIBBPF_OPTS(bpf_ksyscall_opts, options, .retprobe = is_return);
+	const char *prefix = host_abis[0] == ABI_X86_64	 ? "x64"
+			     : host_abis[0] == ABI_ARM64 ? "arm64"
+							 : "s390x";
+	AUTO_FREE char *function = format_string("__%s_sys_%s", prefix, place);
 
-	return bpf_program__attach_ksyscall(program, place, &options);
+	return attach_kprobe(program, function, is_return);
 }
 
 static struct bpf_link *attach_uprobe(const struct bpf_program *program, char *place,
@@ -71,17 +87,11 @@ static struct bpf_link *attach_tracepoint(const struct bpf_program *program, cha
 {
 	const char *event = cut_last(place, '/');
 	AUTO_FREE char *name = format_string("%s:%s", place, event);
-	struct perf_event_attr attributes = { PERF_TYPE_TRACEPOINT, sizeof(attributes) };
 	uint64_t id = 0;
 
 	error_destroy(find_tracepoint(name, &id));
 	errno = ENOENT;
-	attributes.config = id;
-
-	long fd = id ? syscall(SYS_perf_event_open, &attributes, -1, sched_getcpu(), -1,
-			       PERF_FLAG_FD_CLOEXEC)
-		     : -1;
-	return fd < 0 ? NULL : bpf_program__attach_perf_event(program, (int)fd);
+	return attach_by_id(program, id);
 }
 
 static struct bpf_link *attach_raw(const struct bpf_program *program, char *place,
@@ -98,11 +108,11 @@ static struct bpf_link *attach_typed(const struct bpf_program *program, char *pl
 
 static const struct standard_section sections[] = {
 	{ "kprobe", attach_kprobe },
-	{ "kretprobe", attach_kprobe, STANDARD_RETURN },
+	{ "kretprobe", attach_kprobe, STANDARD_RETURN | STANDARD_RETURN_PROBE },
 	{ "kprobe.multi", attach_kprobes },
 	{ "kretprobe.multi", attach_kprobes, STANDARD_RETURN },
 	{ "ksyscall", attach_ksyscall },
-	{ "kretsyscall", attach_ksyscall, STANDARD_RETURN },
+	{ "kretsyscall", attach_ksyscall, STANDARD_RETURN | STANDARD_RETURN_PROBE },
 	{ "uprobe", attach_uprobe, STANDARD_IN_USER },
 	{ "uprobe.s", attach_uprobe, STANDARD_IN_USER | STANDARD_SLEEPS },
 	{ "uretprobe", attach_uprobe, STANDARD_IN_USER | STANDARD_RETURN },

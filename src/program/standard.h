@@ -19,6 +19,8 @@ struct standard_section {
 		STANDARD_SLEEPS = 1 << 1,
 		/* The task holds no lock there. */
 		STANDARD_IN_USER = 1 << 2,
+		/* It needs return_probes_begin(). */
+		STANDARD_RETURN_PROBE = 1 << 3,
 	} flags;
 };
 

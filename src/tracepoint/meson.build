@@ -2,6 +2,7 @@ core_sources += files(
   'fault.c',
   'fields.c',
   'meanings.c',
+  'return_probes.c',
   'tracefs.c',
   'tracepoints.c',
 )

@@ -18,7 +18,7 @@ static int mount_privately(void)
 	if (context < 0 || fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
 		return -1;
 
-	AUTO_CLOSE int root = fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY);
+	AUTO_CLOSE int root = fsmount(context, FSMOUNT_CLOEXEC, 0);
 	return root < 0 ? -1 : openat(root, "events", O_PATH | O_CLOEXEC);
 }
 

@@ -1,7 +1,10 @@
 """Probes in the kernel. The host's may have no kprobes, so these run in guests."""
+import os
+import signal
+
 import pytest
 
-from harness import VMLINUX, Tracer, program
+from harness import VMLINUX, Tracer, program, run, wait_until, wait_until_tracing
 from probing import ask, hits, options, refusal
 
 KERNEL_CALLS = program("probed/kernel_calls")
@@ -25,6 +28,36 @@ def test_values_from_btf_alone(guest: Tracer) -> None:
     assert ("v9fs_file_open", {"name": "libc.so.6"}) in found
 
 
+def defined_probes() -> list[str]:
+    tracing = "/sys/kernel/tracing"
+    script = f"mount -t tracefs none {tracing} && cat {tracing}/kprobe_events"
+    return run(["unshare", "-m", "sh", "-c", script], check=True).stdout.splitlines()
+
+
+def test_returns_of_many_calls_in_flight(guest: Tracer) -> None:
+    found = hits(guest.json("--probe", "ksys_read%return", program("load"), "sleeping_readers", 40))
+    assert found.count(("ksys_read__return", {"retval": 7})) == 40
+    assert defined_probes() == []
+
+
+def test_return_probes_do_not_outlast_a_kill(guest: Tracer) -> None:
+    calltap = guest.start("--probe", "null_lseek%return", "cat", process_group=0)
+    wait_until_tracing(calltap)
+    assert len(defined_probes()) == 1
+    os.killpg(calltap.pid, signal.SIGKILL)
+    wait_until(lambda: not defined_probes(), "the probe is gone")
+
+
+def test_an_entrys_stack_has_its_caller(guest: Tracer) -> None:
+    trace = guest.json("--probe", "do_sys_openat2", "--call-graph", "fp", KERNEL_CALLS)
+    first, second = (frame["function"] for frame in trace.events("probe")[-1]["stack"][:2])
+    assert first == "do_sys_openat2" and second.endswith(("sys_openat", "do_sys_open"))
+
+
+def test_an_offset_inside_an_instruction(guest: Tracer) -> None:
+    assert "inside an instruction" in refusal(guest, "--probe", "null_lseek+1")
+
+
 def test_init_code_is_explained(guest: Tracer) -> None:
     assert refusal(guest, "--probe", "fork_init") == (
         "calltap: cannot probe 'fork_init': it is __init code, which the kernel freed after boot\n")
@@ -34,7 +67,6 @@ def test_init_code_is_explained(guest: Tracer) -> None:
 @pytest.mark.parametrize("spec, cause", [
     ("do_syscall_64", "the kernel forbids probes"),
     ("notify_die", "the kernel forbids probes"),
-    ("null_lseek+1", "inside an instruction"),
     ("null_lseek:1", "install linux-image-"),
 ])
 def test_refusals_without_dwarf(guest: Tracer, spec: str, cause: str) -> None:

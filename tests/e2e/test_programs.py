@@ -64,7 +64,7 @@ def test_kernel_probe_filter_keeps_the_expected_calls(guest: Tracer) -> None:
 def test_kernel_sections_of_libbpf_run_only_for_the_target(guest: Tracer) -> None:
     trace = guest.json("-e", program("bpf/kernel.bpf.o"), *BESIDE_UNTRACED_COPY, 2)
     assert printed(trace) == ["offset 0", "offset 1"] * 2
-    assert [args["value"] for _, args in variables(trace)] == [4] * 4
+    assert [args["value"] for _, args in variables(trace)] == [4] * 5
 
 
 def test_user_probe_filter_gets_each_value_at_its_width(tracer: Tracer) -> None:

@@ -125,6 +125,36 @@ static void thread_churn(char **arguments)
 	announce(text("%ld", number));
 }
 
+static void *read_seven(void *ends)
+{
+	char bytes[7];
+	pid_t tid = gettid();
+
+	REQUIRE(write(((int *)ends)[3], &tid, sizeof(tid)) == sizeof(tid));
+	REQUIRE(read(((int *)ends)[0], bytes, sizeof(bytes)) == sizeof(bytes));
+	return NULL;
+}
+
+/* COUNT: so many threads are asleep at once in reads that return 7. */
+static void sleeping_readers(char **arguments)
+{
+	long count = number_from(arguments[0]);
+	pthread_t threads[count];
+	int ends[4];
+	pid_t tid;
+
+	REQUIRE(!pipe(ends) && !pipe(ends + 2));
+	for (long i = 0; i < count; i++) {
+		threads[i] = start_thread(read_seven, ends);
+		REQUIRE(read(ends[2], &tid, sizeof(tid)) == sizeof(tid));
+		wait_until_asleep(tid);
+	}
+	for (long i = 0; i < count; i++)
+		REQUIRE(write(ends[1], "1234567", 7) == 7);
+	for (long i = 0; i < count; i++)
+		pthread_join(threads[i], NULL);
+}
+
 const struct scenario scenarios[] = {
 	SCENARIO(flood),
 	SCENARIO(flood_on_cue),
@@ -132,5 +162,6 @@ const struct scenario scenarios[] = {
 	SCENARIO(many_threads),
 	SCENARIO(many_processes),
 	SCENARIO(thread_churn),
+	SCENARIO(sleeping_readers),
 	{ NULL },
 };

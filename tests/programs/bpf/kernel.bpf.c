@@ -1,7 +1,7 @@
 /* libbpf's sections for the kernel's functions. */
 #include <calltap.h>
 
-int probed, returned, entered, called;
+int probed, returned, entered, called, answered;
 
 SEC("kprobe/null_lseek")
 int on_probe(void *registers)
@@ -14,6 +14,13 @@ SEC("kretprobe/null_lseek")
 int on_return(void *registers)
 {
 	returned++;
+	return 0;
+}
+
+SEC("kretsyscall/lseek")
+int on_call_return(void *registers)
+{
+	answered++;
 	return 0;
 }
 
