@@ -14,8 +14,7 @@ static bool has_symbol_at(const struct image *image, const struct elf_symbol *la
 	return false;
 }
 
-/* Like an alias, a function that gcc has folded into another has its address, but is defined too.
- */
+/* A function that gcc has folded into another is like an alias of it, but has a definition. */
 static const char *folded_function(const struct image *image, struct spot *entry)
 {
 	Dwarf_Die unit, origin = die_origin(&entry->copy.die);
@@ -35,7 +34,7 @@ static bool may_be_unrolled(const struct image *image, struct spot *spot)
 {
 	AUTO_LOOPS struct loops loops = { image };
 
-	if (!function_hides_repeats(&spot->copy.outer))
+	if (!function_is_optimized_by_llvm(&spot->copy.outer))
 		return false;
 
 	const struct loop *loop = loop_at(&loops, spot->address);
@@ -50,8 +49,7 @@ static bool tell_of_doubt(const struct search *search, struct spot *spot)
 
 	if (twin)
 		say("the compiler has made one function of '%s' and '%s', so the calls of both "
-		    "show; "
-		    "to tell them apart, build with -fno-ipa-icf",
+		    "show; to tell them apart, build with -fno-ipa-icf",
 		    dwarf_diename(&spot->copy.die), twin);
 	else if (spot->kind == SPOT_ENTRY && !is_inlined &&
 		 is_jumped_to(image, spot->symbol, spot->address, spot->address))

@@ -32,6 +32,7 @@ void prober_deinit(struct prober *prober)
 		symbol_table_deinit(&image->kallsyms);
 		forget_kernel_types(image);
 		buffer_deinit(&image->bounds);
+		callers_deinit(&image->callers);
 	}
 	prober->images = NULL;
 	arena_deinit(&prober->arena);

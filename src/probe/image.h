@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "probe/probe.h"
+#include "symbols/callers.h"
 #include "symbols/location.h"
 
 struct image {
@@ -19,6 +20,7 @@ struct image {
 	/* A kernel's file is of the build that is running. */
 	bool is_running;
 
+	struct callers callers;
 	struct symbol_table kallsyms;
 	/* An array of struct module_types. */
 	struct buffer types;

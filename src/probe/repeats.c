@@ -93,11 +93,6 @@ static bool repeats(const struct run *run, const struct run *original)
 		       TELLING_SEQUENCE;
 }
 
-bool function_hides_repeats(Dwarf_Die *outer)
-{
-	return function_is_optimized(outer) && !function_marks_statements(outer);
-}
-
 static bool has_kept_run(const struct loop *loop, struct run *const *line, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -128,7 +123,7 @@ static bool is_in_missed_loop(struct loops *loops, const struct run *run, struct
 static void choose_runs(struct loops *loops, struct run *const *line, size_t count)
 {
 	Dwarf_Die outer = line[0]->first->owner.outer;
-	bool needs_loops = count > 1 && function_hides_repeats(&outer);
+	bool needs_loops = count > 1 && function_is_optimized_by_llvm(&outer);
 
 	for (size_t i = 0; i < count; i++)
 		line[i]->is_kept = !i || repeats(line[i], line[0]);

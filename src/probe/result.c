@@ -1,6 +1,5 @@
 /* $retval: where a function's result is, if it still has one. */
 #include "probe/argument.h"
-#include "symbols/callers.h"
 #include "symbols/convention.h"
 #include "symbols/go.h"
 
@@ -11,17 +10,14 @@
 static const char *lack_of_local_result(const struct scene *scene, const struct c_type *type)
 {
 	Dwarf_Die function = scene->spot.copy.die, unit;
-	enum result_use use = RESULT_NOT_CALLED;
-	Dwarf_Addr base, start, end;
+	struct image *image = scene->image;
 
-	if (scene->image->is_kernel || die_flag(&function, DW_AT_external) ||
-	    !function_is_optimized(&function) || function_marks_statements(&function) ||
-	    !dwarf_diecu(&function, &unit, NULL, NULL))
+	if (image->is_kernel || die_flag(&function, DW_AT_external) ||
+	    !function_is_optimized_by_llvm(&function) || !dwarf_diecu(&function, &unit, NULL, NULL))
 		return NULL;
-	for (ptrdiff_t next = 0;
-	     use != RESULT_READ && (next = dwarf_ranges(&unit, next, &base, &start, &end)) > 0;)
-		use = use_of_result(scene->image->binary, start, end, scene->spot.copy.entry)
-			      ?: use;
+
+	enum result_use use =
+		use_of_result(&image->callers, image->binary, &unit, scene->spot.copy.entry);
 	if (use == RESULT_NOT_CALLED)
 		return NULL;
 	/* Of two words it may drop either, and move the other. */

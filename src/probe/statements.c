@@ -315,7 +315,7 @@ void add_repeated_entries(struct search *search)
 			continue;
 		if (function_marks_statements(&entry->copy.outer))
 			find_repeated_entries(search, *entry, &spots);
-		else if (function_hides_repeats(&entry->copy.outer))
+		else if (function_is_optimized_by_llvm(&entry->copy.outer))
 			find_entries_in_loops(search, *entry, &spots);
 	}
 	if (spots.size)

@@ -37,8 +37,6 @@ struct error *read_source(const struct image *image, const struct listing *listi
 
 /* repeats.c: leaves, of all the statements, those at which a line begins. */
 void keep_line_beginnings(const struct image *image, struct buffer *statements);
-/* Whether it is optimized, by a compiler that does not mark where it has repeated a statement. */
-bool function_hides_repeats(Dwarf_Die *outer);
 
 /* A later line of the same file that begins at that address too, or else an earlier one, or 0. */
 int line_sharing_address(const struct statement *statement);

@@ -3,7 +3,15 @@
 #include <capstone.h>
 #include <endian.h>
 
+#include "base/memory.h"
 #include "symbols/machine.h"
+
+/* A call, or a jump in its place. */
+struct call_site {
+	uint64_t target;
+	/* The code that follows an x86 call. Otherwise it is empty. */
+	uint64_t start, end;
+};
 
 static bool has_accumulator(const cs_regs registers, uint8_t count)
 {
@@ -24,7 +32,7 @@ static bool reads_accumulator(const struct binary *binary, uint64_t start, uint6
 	bool is_read = false;
 	csh handle;
 
-	if (machine->elf_id != EM_X86_64 || cs_open(CS_ARCH_X86, CS_MODE_64, &handle))
+	if (start == end || cs_open(CS_ARCH_X86, CS_MODE_64, &handle))
 		return false;
 	cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
 
@@ -40,9 +48,9 @@ static bool reads_accumulator(const struct binary *binary, uint64_t start, uint6
 
 		if (cs_regs_access(handle, each, read, &read_count, written, &written_count))
 			break;
-		/* Padding has operands too. */
+		/* Padding has operands too, and a push may only make room. */
 		is_read = has_accumulator(read, read_count) && !only_clears &&
-			  each->id != X86_INS_NOP;
+			  each->id != X86_INS_NOP && each->id != X86_INS_PUSH;
 		if (has_accumulator(written, written_count) || each->id == X86_INS_CALL ||
 		    each->id == X86_INS_JMP || each->id == X86_INS_RET)
 			break;
@@ -52,41 +60,74 @@ static bool reads_accumulator(const struct binary *binary, uint64_t start, uint6
 	return is_read;
 }
 
-/* Returns the length of the instruction at `bytes` if it may be a call of, or a jump to, there. */
-static size_t transfer_length(const uint8_t *bytes, size_t left, int64_t distance)
+/* Any byte may begin one: a false find would have to lead to a function's very start to matter. */
+static bool read_call(const uint8_t *bytes, uint64_t at, uint64_t end, struct call_site *site)
 {
 	uint32_t word = 0;
 
-	if (machine->elf_id == EM_AARCH64 && left >= 4) {
-		memcpy(&word, bytes, sizeof(word));
-		return (word & 0x7c000000) == 0x14000000 && (int32_t)(word << 6) / 16 == distance
-			       ? 4
-			       : 0;
-	}
-	if (machine->elf_id == EM_S390 && left >= 6 && bytes[0] == 0xc0 && (bytes[1] & 14) == 4) {
-		memcpy(&word, bytes + 2, sizeof(word));
-		return 2 * (int64_t)(int32_t)be32toh(word) == distance ? 6 : 0;
-	}
-	if (machine->elf_id == EM_X86_64 && left >= 5 && (bytes[0] == 0xe8 || bytes[0] == 0xe9)) {
+	if (machine->elf_id == EM_X86_64 && end - at >= 5 && (*bytes == 0xe8 || *bytes == 0xe9)) {
 		memcpy(&word, bytes + 1, sizeof(word));
-		return 5 + (int64_t)(int32_t)word == distance ? 5 : 0;
+		*site = (struct call_site){ at + 5 + (int32_t)word, at + 5,
+					    *bytes == 0xe8 ? end : at + 5 };
+		return true;
 	}
-	return 0;
+	if (machine->elf_id == EM_S390 && end - at >= 6 && *bytes == 0xc0 && (bytes[1] & 14) == 4) {
+		memcpy(&word, bytes + 2, sizeof(word));
+		*site = (struct call_site){ at + 2 * (int64_t)(int32_t)be32toh(word) };
+		return true;
+	}
+	if (machine->elf_id == EM_AARCH64 && end - at >= 4 && at % 4 == 0)
+		memcpy(&word, bytes, sizeof(word));
+	*site = (struct call_site){ at + (int32_t)(word << 6) / 16 };
+	return (word & 0x7c000000) == 0x14000000;
 }
 
-enum result_use use_of_result(const struct binary *binary, uint64_t start, uint64_t end,
+static int compare_targets(const void *left, const void *right)
+{
+	return ORDER_OF(((const struct call_site *)left)->target,
+			((const struct call_site *)right)->target);
+}
+
+static void find_calls(struct callers *callers, const struct binary *binary, Dwarf_Die *unit)
+{
+	Dwarf_Addr base, start, end;
+	struct call_site site;
+
+	callers->unit = unit->addr;
+	callers->sites.size = 0;
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(unit, next, &base, &start, &end)) > 0;) {
+		const uint8_t *bytes = binary_bytes(binary, start, end - start);
+
+		for (uint64_t at = start; bytes && at < end; at++)
+			if (read_call(bytes++, at, end, &site))
+				BUFFER_PUSH(&callers->sites, site);
+	}
+	BUFFER_SORT(&callers->sites, struct call_site, compare_targets);
+}
+
+enum result_use use_of_result(struct callers *callers, const struct binary *binary, Dwarf_Die *unit,
 			      uint64_t function)
 {
-	const uint8_t *bytes = binary_bytes(binary, start, end - start);
-	enum result_use use = RESULT_NOT_CALLED;
+	if (callers->unit != unit->addr)
+		find_calls(callers, binary, unit);
 
-	for (uint64_t at = start; bytes && at < end; at++, bytes++) {
-		size_t length = transfer_length(bytes, end - at, (int64_t)(function - at));
+	const struct call_site *all = BUFFER_ELEMENTS(&callers->sites, struct call_site);
+	size_t count = BUFFER_COUNT(&callers->sites, struct call_site);
+	const struct call_site *site = count ? bsearch(&(struct call_site){ function }, all, count,
+						       sizeof(*all), compare_targets)
+					     : NULL;
 
-		if (length && *bytes == 0xe8 && reads_accumulator(binary, at + length, end))
+	if (!site)
+		return RESULT_NOT_CALLED;
+	while (site > all && site[-1].target == function)
+		site--;
+	for (; site < all + count && site->target == function; site++)
+		if (reads_accumulator(binary, site->start, site->end))
 			return RESULT_READ;
-		if (length)
-			use = RESULT_NOT_READ;
-	}
-	return use;
+	return RESULT_NOT_READ;
+}
+
+void callers_deinit(struct callers *callers)
+{
+	buffer_deinit(&callers->sites);
 }

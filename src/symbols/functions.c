@@ -166,6 +166,11 @@ bool function_marks_statements(Dwarf_Die *outer)
 	return gcc_options(outer) && function_is_optimized(outer);
 }
 
+bool function_is_optimized_by_llvm(Dwarf_Die *outer)
+{
+	return !gcc_options(outer) && function_is_optimized(outer);
+}
+
 /* dwarf_decl_file() takes the file number 0 for none, which it is not from DWARF 5 on. */
 const char *die_source_file(Dwarf_Die *die)
 {

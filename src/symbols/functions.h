@@ -38,5 +38,7 @@ void inlined_at(Dwarf_Die *outer, uint64_t address, struct buffer *copies);
 bool function_is_optimized(Dwarf_Die *outer);
 /* Whether its line table has a statement just where each of the source's begins. */
 bool function_marks_statements(Dwarf_Die *outer);
+/* Or by a gcc that has not recorded its options. LLVM marks neither repeats nor dropped results. */
+bool function_is_optimized_by_llvm(Dwarf_Die *outer);
 /* The path of the source file that declares it, or "". */
 const char *die_source_file(Dwarf_Die *die);
